@@ -9,12 +9,12 @@ from scipy import sparse
 from wcxb import Example, words_of
 
 import page2md
-from page2md.content.features import Features
-from page2md.content.main import MainChooser
-from page2md.content.markup import FAR_DECAY, NEAR_DECAY
-from page2md.content.model import SLOTS, Model
-from page2md.content.outlet import Outlet
-from page2md.content.survey import Survey
+from page2md.core.content.main.chooser import MainChooser
+from page2md.core.content.main.features import Features
+from page2md.core.content.main.markup import FAR_DECAY, NEAR_DECAY
+from page2md.core.content.main.model import SLOTS, Model
+from page2md.core.content.main.survey import Survey
+from page2md.core.content.outlet import Outlet
 
 BLANK = bytes(3 * SLOTS)
 
@@ -41,7 +41,7 @@ def convert(example: Example, model: Model) -> tuple[str, list[Survey]]:
         choosers.append(MainChooser(Outlet(sink, metadata), store, model))
         return choosers[-1]
 
-    with patch("page2md.pipeline.make_chooser", make_chooser):
+    with patch("page2md.core.pipeline.make_chooser", make_chooser):
         page = page2md.convert(example.html, encoding="utf-8", base_url=example.url)
     return page.markdown, choosers[0].surveys
 

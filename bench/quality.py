@@ -16,7 +16,7 @@ from peers import TOOLS, URL
 from train import fit
 from wcxb import Example, read_examples, word_f1
 
-from page2md.content.model import Model
+from page2md.core.content.main.model import Model
 
 FOLDS = 5
 OURS = "page2md/main"

@@ -14,9 +14,9 @@ from scipy import special
 from wcxb import Example, read_examples
 from word_weights import fit_words
 
-from page2md.content.model import LEAF_SHIFT, LOGIT_UNIT, SLOTS, TREE_CELLS, TREE_DEPTH
+from page2md.core.content.main.model import LEAF_SHIFT, LOGIT_UNIT, SLOTS, TREE_CELLS, TREE_DEPTH
 
-MODEL = Path(__file__).resolve().parent.parent / "page2md" / "content" / "model.bin"
+MODEL = Path(__file__).resolve().parent.parent / "page2md/core/content/main/model.bin"
 TREES = 120
 INNER_FOLDS = 8
 FOREIGN_ONE_IN = 5  # pages whose words the trees don't get to see, as if in another language

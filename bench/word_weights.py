@@ -4,7 +4,7 @@ import numpy as np
 from observe import Clues
 from scipy import optimize, sparse, special
 
-from page2md.content.model import LOGIT_UNIT, SLOTS
+from page2md.core.content.main.model import LOGIT_UNIT, SLOTS
 
 FEWEST_HOSTS = 4  # a word that fewer sites use is learnt by heart, not understood
 MARKUP_PENALTY = 6.0

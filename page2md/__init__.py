@@ -47,28 +47,28 @@ __all__ = [
 
 # Each name is loaded on first use, so that a program pays only for what it calls.
 _HOMES = {
-    "aio": ("AsyncConverter", "aconvert", "astream"),
-    "api": ("Converter", "convert", "stream"),
+    "api.aio": ("AsyncConverter", "aconvert", "astream"),
+    "api.convert": ("Converter", "convert", "stream"),
     "batch.many": ("convert_many",),
-    "conversion": ("COMPILED",),
-    "facts.cleaner": ("clean",),
-    "facts.inspection": ("inspect",),
+    "api.conversion": ("COMPILED",),
+    "api.clean": ("clean",),
+    "api.inspect": ("inspect",),
     "net.pages": ("fetch", "stream_url"),
     "page": ("Page", "PageInfo"),
-    "sectioning": ("Section", "sections"),
+    "api.sections": ("Section", "sections"),
 }
 _SUBMODULES = ("css", "facts", "guard")
 
 if TYPE_CHECKING:
-    from page2md.aio import AsyncConverter, aconvert, astream
-    from page2md.api import Converter, convert, stream
+    from page2md.api.aio import AsyncConverter, aconvert, astream
+    from page2md.api.clean import clean
+    from page2md.api.conversion import COMPILED
+    from page2md.api.convert import Converter, convert, stream
+    from page2md.api.inspect import inspect
+    from page2md.api.sections import Section, sections
     from page2md.batch.many import convert_many
-    from page2md.conversion import COMPILED
-    from page2md.facts.cleaner import clean
-    from page2md.facts.inspection import inspect
     from page2md.net.pages import fetch, stream_url
     from page2md.page import Page, PageInfo
-    from page2md.sectioning import Section, sections
 else:
 
     def __getattr__(name: str) -> object:

@@ -14,11 +14,11 @@ from queue import SimpleQueue
 
 from page2md.batch.job import Job
 from page2md.batch.plan import Planner, Position, Step
-from page2md.batch.pool import Pool, Result
-from page2md.batch.tasks import Payload, Range, Report
+from page2md.batch.sources.files import File
 from page2md.batch.urls import with_urls_fetched
+from page2md.batch.workers.pool import Pool, Result
+from page2md.batch.workers.tasks import Payload, Range, Report
 from page2md.net.settings import FetchSettings
-from page2md.sources.files import File
 
 _BEGINNING = Position()
 

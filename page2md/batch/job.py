@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
+from page2md.api.formats import Format
+from page2md.api.records import Provenance, Record, Write, error_record, json_line
+from page2md.batch.sources.entries import MAX_BODY, Document, Entry, Fault, Skipped, is_base_url
+from page2md.core.html.decoder import is_known_charset
 from page2md.errors import Error
-from page2md.formats import Format
-from page2md.html.decoder import is_known_charset
 from page2md.options import Options
 from page2md.page import Origin
-from page2md.records import Provenance, Record, Write, error_record, json_line
-from page2md.sources.entries import MAX_BODY, Document, Entry, Fault, Skipped, is_base_url
 
 Compression = Literal["gz", "zst"]
 

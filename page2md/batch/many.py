@@ -7,19 +7,19 @@ from contextlib import ExitStack, closing
 from itertools import chain
 from typing import Unpack
 
+from page2md.api.conversion import check_options
+from page2md.api.inputs import InputTypeError
+from page2md.api.records import Record
+from page2md.api.signatures import takes_keywords
 from page2md.batch.job import Job, Tally
+from page2md.batch.sources.entries import MAX_BODY
+from page2md.batch.sources.files import File
+from page2md.batch.sources.listing import Listing, OpenFile
+from page2md.batch.sources.reader import split
 from page2md.batch.urls import with_urls_fetched
-from page2md.conversion import check_options
 from page2md.errors import OptionError
-from page2md.inputs import InputTypeError
 from page2md.net.settings import FetchOptions, FetchSettings
 from page2md.options import Options
-from page2md.records import Record
-from page2md.signatures import takes_keywords
-from page2md.sources.entries import MAX_BODY
-from page2md.sources.files import File
-from page2md.sources.listing import Listing, OpenFile
-from page2md.sources.reader import split
 
 PathName = str | os.PathLike[str]
 

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from zlib_ng.zlib_ng import crc32
 
-from page2md.batch.tasks import Parcel, Payload, Range, Task
+from page2md.batch.sources.entries import Document, Entry, limited
+from page2md.batch.sources.files import File
+from page2md.batch.sources.listing import OpenFile
+from page2md.batch.sources.spans import Span
+from page2md.batch.workers.tasks import Parcel, Payload, Range, Task
 from page2md.errors import InputError, LimitError, OptionError
-from page2md.sources.entries import Document, Entry, limited
-from page2md.sources.files import File
-from page2md.sources.listing import OpenFile
-from page2md.sources.spans import Span
 
 URL_WEIGHT = 100_000
 """What a URL counts as beside the bytes of files, to measure progress."""

@@ -5,15 +5,15 @@ from contextlib import ExitStack
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from page2md.api.records import Provenance
+from page2md.batch.sources.entries import Document, Entry, Fault
+from page2md.batch.sources.files import File
 from page2md.errors import Error
 from page2md.net.settings import FetchSettings
 from page2md.options import Options
-from page2md.records import Provenance
-from page2md.sources.entries import Document, Entry, Fault
-from page2md.sources.files import File
 
 if TYPE_CHECKING:
-    from page2md.net.crawl import Fetched
+    from page2md.net.prefetch import Fetched
 
 
 def with_urls_fetched(
@@ -25,7 +25,7 @@ def with_urls_fetched(
         if isinstance(first, File):
             yield first
             continue
-        from page2md.net.crawl import Crawl, Fetched
+        from page2md.net.prefetch import Crawl, Fetched
 
         crawl = resources.enter_context(Crawl(options, settings))
         for item in crawl.fetch(chain([first], remaining)):

@@ -69,7 +69,7 @@ def _name_of(arguments: list[str]) -> str | None:
 
 
 def _load(name: str | None) -> ModuleType:
-    return import_module(f"page2md.cli.{name or 'convert'}")
+    return import_module(f"page2md.cli.commands.{name or 'convert'}")
 
 
 def _command_list() -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import IO, NamedTuple, Protocol
 
+from page2md.api.inputs import unpacked_chunks
 from page2md.errors import InputError, OptionError
-from page2md.inputs import unpacked_chunks
 from page2md.net.settings import FetchSettings, is_url, without_password
 from page2md.options import Options
 from page2md.page import Origin
@@ -61,7 +61,7 @@ def open_input(name: str, settings: FetchSettings, options: Options) -> Iterator
 def _refusing_archives(chunks: Iterator[bytes | str], name: str) -> Iterator[bytes | str]:
     head = next(chunks, b"")
     if isinstance(head, bytes) and not head.lstrip().startswith(b"<"):  # a page saves the import
-        from page2md.sources.kinds import archive_name
+        from page2md.batch.sources.kinds import archive_name
 
         if archive := archive_name(head, name):
             raise _for_batch(archive)

@@ -9,8 +9,8 @@ from typing import Annotated
 import typer
 
 from page2md.cli import report
+from page2md.cli.flags.conversion import BaseUrl, Encoding, flag_groups, limit_flags
 from page2md.cli.inputs import Document, open_input, shown_name
-from page2md.cli.options import BaseUrl, Encoding, flag_groups, limit_flags
 from page2md.cli.output import Output, OutputError
 from page2md.errors import Error, OptionError
 from page2md.limits import Limits

@@ -14,7 +14,7 @@ from page2md.css.variables import Variables, variable_of, variables_in
 from page2md.errors import OptionError
 
 if TYPE_CHECKING:
-    from page2md.facts.results import PageStyles
+    from page2md.findings import PageStyles
 
 Member = TypeVar("Member")
 

@@ -36,19 +36,19 @@ __all__ = [
 
 # Every conversion imports this package, and few want facts. The other names are settings.
 _HOMES = {
-    "CONSENT_SELECTORS": "content.consent",
-    "Facts": "facts.results",
+    "CONSENT_SELECTORS": "core.conventions.consent",
+    "Facts": "findings",
     "hidden_from_readers": "facts.hidden",
     "hides_content": "facts.hidden",
-    "read_structured_data": "facts.json_ld",
+    "read_structured_data": "core.metadata.json_ld",
 }
 
 if TYPE_CHECKING:
-    from page2md.content.consent import CONSENT_SELECTORS
+    from page2md.core.conventions.consent import CONSENT_SELECTORS
+    from page2md.core.metadata.json_ld import read_structured_data
     from page2md.facts.hidden import hidden_from_readers, hides_content
-    from page2md.facts.json_ld import read_structured_data
-    from page2md.facts.results import Facts
-    from page2md.facts.settings import (
+    from page2md.findings import Facts
+    from page2md.wants import (
         ClassPrefixes,
         Forms,
         Head,
@@ -74,7 +74,7 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"page2md.{_HOMES.get(name, 'facts.settings')}"), name)
+        return getattr(import_module(f"page2md.{_HOMES.get(name, 'wants')}"), name)
 
     def __dir__() -> list[str]:
         return __all__

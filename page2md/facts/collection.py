@@ -7,28 +7,28 @@ browser would have it.
 from collections.abc import Iterable
 from typing import Any
 
+from page2md.core.collectors.addresses import Addresses
+from page2md.core.collectors.classes import ClassPrefixCollector
+from page2md.core.collectors.dispatcher import Dispatcher
+from page2md.core.collectors.forms import FormCollector
+from page2md.core.collectors.head import HeadCollector
+from page2md.core.collectors.hydration import HydrationCollector, IslandCollector
+from page2md.core.collectors.images import ImageCollector
+from page2md.core.collectors.inline_code import InlineCodeCollector
+from page2md.core.collectors.links import LinkCollector
+from page2md.core.collectors.outline import HeadingCollector, IdCollector, TextCollector
+from page2md.core.collectors.picked import PickCollector
+from page2md.core.collectors.place import Collector
+from page2md.core.collectors.positions import Screen
+from page2md.core.collectors.resources import ResourceCollector
+from page2md.core.collectors.styles import StyleCollector
+from page2md.core.html.events import EventSink
+from page2md.core.html.urls import UrlResolver
+from page2md.core.metadata.fields import Metadata
+from page2md.core.selection.selectors import compile_selector
 from page2md.errors import WarningLog
-from page2md.facts.collectors.addresses import Addresses
-from page2md.facts.collectors.classes import ClassPrefixCollector
-from page2md.facts.collectors.dispatcher import Dispatcher
-from page2md.facts.collectors.forms import FormCollector
-from page2md.facts.collectors.head import HeadCollector
-from page2md.facts.collectors.hydration import HydrationCollector, IslandCollector
-from page2md.facts.collectors.images import ImageCollector
-from page2md.facts.collectors.inline_code import InlineCodeCollector
-from page2md.facts.collectors.links import LinkCollector
-from page2md.facts.collectors.metadata import Metadata
-from page2md.facts.collectors.outline import HeadingCollector, IdCollector, TextCollector
-from page2md.facts.collectors.picked import PickCollector
-from page2md.facts.collectors.place import Collector
-from page2md.facts.collectors.positions import Screen
-from page2md.facts.collectors.resources import ResourceCollector
-from page2md.facts.collectors.styles import StyleCollector
-from page2md.facts.results import Facts, PageMeta
-from page2md.facts.settings import Want, settings_of
-from page2md.html.events import EventSink
-from page2md.markdown.urls import UrlResolver
-from page2md.selection.selectors import compile_selector
+from page2md.findings import Facts, PageMeta
+from page2md.wants import Want, settings_of
 
 
 class Collection:

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from html import escape
 
-from page2md.html import attrs
-from page2md.html.tag import parse_tag
-from page2md.reading.hidden import VEILS, hiding
+from page2md.core.conventions.hidden import VEILS, hiding
+from page2md.core.html import attrs
+from page2md.core.html.tag import parse_tag
 
 Attributes = Mapping[str, str | None]
 

@@ -5,14 +5,14 @@ from dataclasses import asdict, fields
 from itertools import chain
 from typing import Any
 
+from page2md.api.conversion import check_options
+from page2md.api.records import Record
 from page2md.batch.job import Job, Tally
-from page2md.conversion import check_options
+from page2md.batch.sources.entries import MAX_BODY
+from page2md.batch.sources.files import File, parts_of
+from page2md.batch.sources.listing import check_root_url
 from page2md.errors import missing_extra
 from page2md.options import Options
-from page2md.records import Record
-from page2md.sources.entries import MAX_BODY
-from page2md.sources.files import File, parts_of
-from page2md.sources.listing import check_root_url
 
 try:
     from datatrove.data import Document

@@ -22,9 +22,9 @@ try:
 except ImportError as error:
     raise missing_extra("mcp", "the MCP server") from error
 
-from page2md.api import Stream
-from page2md.conversion import check_options
-from page2md.facts.inspection import read_facts
+from page2md.api.conversion import check_options
+from page2md.api.convert import Stream
+from page2md.api.inspect import read_facts
 from page2md.integrations.paging import ResultPage, Results
 from page2md.net.pages import Fetcher
 from page2md.net.settings import FetchSettings, without_password

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from page2md.errors import LimitError
-from page2md.net.exchange import CHUNK_SIZE
+from page2md.net.http.exchange import CHUNK_SIZE
 
 TEMPORARY = "a temporary file"
 

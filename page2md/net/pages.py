@@ -7,23 +7,23 @@ from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any, Self, Unpack
 
-from page2md.api import Stream
-from page2md.conversion import check_options
+from page2md.api.conversion import check_options
+from page2md.api.convert import Stream
+from page2md.api.document import Document
+from page2md.api.signatures import takes_keywords
 from page2md.errors import FetchError, FetchProtectionError, OptionError, PageWarning
 from page2md.guard import parse_url
-from page2md.net.answers import names_text_file
-from page2md.net.document import Document
-from page2md.net.download import open_url
 from page2md.net.files import TEMPORARY, read_chunks, writing_to
-from page2md.net.redirects import Visit
+from page2md.net.http.answers import names_text_file
+from page2md.net.http.download import open_url
+from page2md.net.http.redirects import Visit
 from page2md.net.settings import FetchOptions, FetchSettings
 from page2md.net.words import has_words
 from page2md.options import Options
 from page2md.page import Origin, Page
-from page2md.signatures import takes_keywords
 
 if TYPE_CHECKING:
-    from page2md.net.browser import Browser
+    from page2md.net.browser.chromium import Browser
 
 
 @takes_keywords(FetchSettings, Options)
@@ -148,7 +148,9 @@ class Fetcher:
             return self._started_browser().render(url, self._settings, file)
 
     def _started_browser(self) -> "Browser":
-        from page2md.net.browser import Browser  # Playwright is an extra, and slow to import
+        from page2md.net.browser.chromium import (
+            Browser,  # Playwright is an extra, and slow to import
+        )
 
         with self._lock:
             if self._is_closed:

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from page2md.api import Stream
-from page2md.net.document import Document
+from page2md.api.convert import Stream
+from page2md.api.document import Document
 from page2md.options import Options
 
 # Thai, Lao, Burmese, Khmer, Japanese and Chinese have no spaces: two letters count as a word.

@@ -11,11 +11,11 @@ import page2md
 from page2md.batch import plan
 from page2md.batch.engine import run
 from page2md.batch.job import Job
-from page2md.batch.pool import Pool
+from page2md.batch.sources.listing import Listing
+from page2md.batch.workers.pool import Pool
 from page2md.facts import MarkHidden
 from page2md.net.settings import FetchSettings
 from page2md.options import Options
-from page2md.sources.listing import Listing
 
 
 @pytest.fixture
@@ -89,7 +89,7 @@ def test_an_exception_in_one_page_costs_only_that_page(warc):
 
 
 def test_workers_that_cannot_start_end_the_run(batch, monkeypatch):
-    monkeypatch.setattr("page2md.batch.pool._START", "raise SystemExit('no luck')")
+    monkeypatch.setattr("page2md.batch.workers.pool._START", "raise SystemExit('no luck')")
     Path("a.html").write_text("<p>text")
     status, said = batch("a.html", "-o", "o.jsonl")
     assert status == 1

@@ -13,7 +13,7 @@ import pytest
 
 import page2md
 from page2md.cli.app import COMMANDS, run
-from page2md.cli.options import parse_size
+from page2md.cli.flags.conversion import parse_size
 
 COMMAND = [sys.executable, "-P", "-m", "page2md"]
 HTML = "<h1>Café</h1><p>A <a href='/x'>link</a> <img src=i.png alt=pic></p>"

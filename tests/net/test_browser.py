@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from page2md import FetchError, FetchProtectionError, LimitError, OptionError
-from page2md.api import Stream
+from page2md.api.convert import Stream
 from page2md.net.pages import Fetcher
 from page2md.options import Options
 
@@ -20,7 +20,7 @@ fetch("/data").then((answer) => answer.text()).then((text) => {
 
 @pytest.fixture(scope="module")
 def browser(chromium):
-    from page2md.net.browser import Browser
+    from page2md.net.browser.chromium import Browser
 
     shared = Browser()
     yield shared

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from page2md import FetchError, FetchProtectionError, LimitError
-from page2md.net.download import open_url
+from page2md.net.http.download import open_url
 from page2md.net.settings import FetchSettings
 
 DATE = "Tue, 01 Dec 2026 10:00:00 GMT"

@@ -11,7 +11,7 @@ import brotli
 import pytest
 
 from page2md import FetchError, FetchProtectionError, LimitError
-from page2md.net.download import open_url
+from page2md.net.http.download import open_url
 from page2md.net.settings import FetchSettings
 
 PUBLIC = "93.184.215.14"

@@ -135,7 +135,7 @@ def test_a_thin_page_is_kept_if_the_browser_fails(site, fetch, browser):
 
 def test_only_rendering_needs_the_browser_extra(site, fetch, monkeypatch):
     monkeypatch.setitem(sys.modules, "playwright", None)
-    monkeypatch.delitem(sys.modules, "page2md.net.browser", raising=False)
+    monkeypatch.delitem(sys.modules, "page2md.net.browser.chromium", raising=False)
     assert fetch(site.page("/", "<p>" + "word " * 200), render="auto").via == "html"
     with pytest.raises(OptionError, match=r"pip install '\.\[browser\]'"):
         fetch(site.page("/", "<p>Thin"), render="auto")

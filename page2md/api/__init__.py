@@ -1,0 +1,1 @@
+"""The functions that take one page: converting, sectioning, inspecting and cleaning."""

@@ -1,0 +1,129 @@
+"""`clean`: a page's HTML without the parts that the caller names."""
+
+from codecs import getincrementaldecoder
+from collections.abc import Generator, Iterable
+from contextlib import closing
+from typing import Literal, Self, get_args
+
+from page2md.api.inputs import Chunks, Html, chunks_of, mistaken_for_html
+from page2md.core.base.spill import PageStore
+from page2md.core.cleaning.copier import Copier
+from page2md.core.cleaning.editor import Editor
+from page2md.core.cleaning.elements import Elements
+from page2md.core.cleaning.removals import Removals
+from page2md.core.collectors.addresses import Addresses
+from page2md.core.collectors.links import LinkFilter
+from page2md.core.html.decoder import Decoder
+from page2md.core.html.urls import UrlResolver
+from page2md.core.selection.matcher import Matcher
+from page2md.errors import OptionError, PageWarning, WarningLog
+from page2md.limits import Limits
+from page2md.options import Options
+from page2md.wants import Links, Scope
+
+Removal = Literal[
+    "scripts",
+    "styles",
+    "comments",
+    "cookie_consent",
+    "aria_hidden",
+    "images",
+    "classes",
+    "ids",
+    "meta",
+    "link_tags",
+    "hyphenation",
+]
+REMOVALS: tuple[str, ...] = get_args(Removal)
+
+
+def clean(
+    html: Html,
+    /,
+    remove: Iterable[Removal] = (),
+    *,
+    links: Links | None = None,
+    scope: str | None = None,
+    base_url: str | None = None,
+    encoding: str | None = None,
+    limits: Limits | None = None,
+) -> "Cleaning":
+    """The page's HTML in pieces, without what `remove` names. This is no sanitiser.
+
+    Links that `links` does not keep become their text. With `scope`, only the elements that match
+    are written; the whole page, if none does.
+    """
+    options = Options(base_url, encoding=encoding, limits=Limits() if limits is None else limits)
+    return Cleaning(html, remove, links, scope, options)
+
+
+class Cleaning:
+    """An iterator of `str`. `warnings` is final once it has ended."""
+
+    def __init__(
+        self,
+        html: Html,
+        remove: Iterable[str],
+        links: Links | None,
+        scope: str | None,
+        options: Options,
+    ) -> None:
+        if not isinstance(links, Links | None):
+            raise OptionError(f"links must be a page2md.facts.Links, not {links!r}")
+        self._warnings = WarningLog()
+        if mistake := mistaken_for_html(html):
+            self._warnings.add("not-html", mistake)
+        urls = UrlResolver(options.base_url)
+        removals = Removals(
+            _kinds_of(remove), urls, LinkFilter(Addresses(urls), links) if links else None
+        )
+        limit = None if scope is None else Scope(scope)
+        decoder = Decoder(options.encoding, self._warnings, keep_line_ends=True)
+        store = PageStore(options.limits, self._warnings)
+        self._pieces = _pieces(chunks_of(html), decoder, removals, limit, store, self._warnings)
+
+    @property
+    def warnings(self) -> list[PageWarning]:
+        return self._warnings.collected()
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        return next(self._pieces)
+
+    def close(self) -> None:
+        """Stop early, and free the files that are open."""
+        self._pieces.close()
+
+
+def _kinds_of(remove: Iterable[str]) -> set[str]:
+    kinds = [*remove] if isinstance(remove, Iterable) and not isinstance(remove, str) else [remove]
+    for kind in kinds:
+        if kind not in REMOVALS:
+            raise OptionError(f"remove takes {', '.join(REMOVALS)}, not {kind!r}")
+    return set(kinds)
+
+
+def _pieces(
+    chunks: Chunks,
+    decoder: Decoder,
+    removals: Removals,
+    scope: Scope | None,
+    store: PageStore,
+    warnings: WarningLog,
+) -> Generator[str, None, None]:
+    with closing(store), closing(chunks):
+        copier = Copier(store)
+        elements = Elements(removals, Matcher(scope.compiled()) if scope else None, copier)
+        editor = Editor(removals, elements, copier)
+        decode = getincrementaldecoder("utf-8")().decode
+        for chunk in chunks:
+            editor.feed(decoder.feed(chunk))
+            if not elements.awaits_scope:
+                yield from filter(None, map(decode, iter(copier.output.take, b"")))
+        editor.feed(decoder.finish())
+        editor.end()
+        if scope and elements.awaits_scope:
+            scope.warn_of_no_match(warnings)
+        yield from filter(None, map(decode, iter(copier.output.take, b"")))

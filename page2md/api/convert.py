@@ -1,0 +1,130 @@
+"""Converting a page: whole, as a stream of pieces, or by pushing its chunks."""
+
+from collections.abc import Generator, Iterable, Iterator
+from typing import Self, Unpack
+
+from page2md.api.conversion import UNKNOWN_ORIGIN, Conversion
+from page2md.api.inputs import Chunk, Html, chunks_of, mistaken_for_html, source_of
+from page2md.api.signatures import takes_options
+from page2md.core.markdown.layout import Layout
+from page2md.core.pipeline import LayoutFactory
+from page2md.errors import PageWarning
+from page2md.options import ConvertOptions, Options
+from page2md.page import Origin, Page, PageInfo
+
+
+class Converting:
+    """What the streams and converters share."""
+
+    _conversion: Conversion
+
+    @property
+    def info(self) -> PageInfo:
+        """A `Page`'s other fields, as known so far. Final once the last piece has been taken."""
+        return self._conversion.info
+
+    def close(self) -> None:
+        """Free what the conversion holds. Pieces that were not taken are dropped."""
+        self._conversion.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Stream(Converting):
+    """An iterator of Markdown pieces, which reads its input only as they are taken.
+
+    It owns `chunks`, and closes them if they can be closed.
+    """
+
+    def __init__(
+        self,
+        chunks: Iterable[bytes | str],
+        options: Options,
+        origin: Origin = UNKNOWN_ORIGIN,
+        make_layout: LayoutFactory = Layout,
+        explain: bool = False,
+    ) -> None:
+        self.options = options
+        self._chunks = chunks
+        self._conversion = Conversion(options, origin, make_layout, explain)
+        self._pieces = _pull(chunks, self._conversion)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> str:
+        return next(self._pieces)
+
+    def page(self) -> Page:
+        """Convert all that is left."""
+        return Page.of("".join(self._pieces), self.info)
+
+    def close(self) -> None:
+        self._pieces.close()
+        _release(self._chunks, self._conversion)
+
+
+class Converter(Converting):
+    """Converts a page whose chunks you push. It does no I/O but for its spill file."""
+
+    @takes_options
+    def __init__(self, **options: Unpack[ConvertOptions]) -> None:
+        self._conversion = Conversion(Options.from_keywords(options))
+
+    def feed(self, chunk: Chunk, /) -> Iterator[str]:
+        """The pieces that are ready. Those not taken come with the next call."""
+        self._conversion.feed(chunk)
+        return self._conversion.pieces()
+
+    def finish(self) -> Iterator[str]:
+        """End the input, and give the remaining pieces."""
+        self._conversion.finish()
+        return self._conversion.pieces()
+
+
+@takes_options
+def convert(html: Html, /, **options: Unpack[ConvertOptions]) -> Page:
+    """Convert a page, and hold all of its Markdown.
+
+    `html` is a str, bytes, a Path, an open file, or an iterable of bytes or str chunks.
+    """
+    return stream(html, **options).page()
+
+
+@takes_options
+def stream(html: Html, /, **options: Unpack[ConvertOptions]) -> Stream:
+    """Convert a page in flat memory, as pieces that join to `convert(html).markdown`."""
+    return open_stream(html, Options.from_keywords(options))
+
+
+def open_stream(html: Html, options: Options, make_layout: LayoutFactory = Layout) -> Stream:
+    return Stream(chunks_of(html), options, origin_of(html), make_layout)
+
+
+def origin_of(html: object) -> Origin:
+    if isinstance(html, bytes):
+        return UNKNOWN_ORIGIN
+    mistake = mistaken_for_html(html)
+    return Origin(source_of(html), warnings=(PageWarning("not-html", mistake),) if mistake else ())
+
+
+def _pull(chunks: Iterable[bytes | str], conversion: Conversion) -> Generator[str, None, None]:
+    # Not a method: with no cycle through the stream, dropping one frees it at once.
+    try:
+        for chunk in chunks:
+            conversion.feed(chunk)
+            yield from conversion.pieces()
+        conversion.finish()
+        yield from conversion.pieces()
+    finally:
+        _release(chunks, conversion)
+
+
+def _release(chunks: Iterable[bytes | str], conversion: Conversion) -> None:
+    conversion.close()
+    if close := getattr(chunks, "close", None):
+        close()

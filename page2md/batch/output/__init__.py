@@ -1,0 +1,1 @@
+"""Where the results of a batch go, and the state that lets a run resume."""

@@ -1,0 +1,125 @@
+"""What reading an input gives: a document to convert, a fault to report, or a skip to count."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from page2md.api.records import Provenance
+from page2md.batch.sources.compression import unpacked
+from page2md.batch.sources.reader import Damage, drain, file_chunks
+from page2md.core.html.urls import UrlResolver
+from page2md.errors import LimitError, OptionError
+from page2md.page import Origin
+
+MAX_BODY = 1 << 30
+"""The default limit of a page after decompression, which stops a bomb within seconds."""
+
+Unwrap = Callable[["Document", Iterator[bytes]], Iterator[bytes]]
+
+
+def _unpack(_: "Document", body: Iterator[bytes]) -> Iterator[bytes]:
+    return unpacked(body)
+
+
+@dataclass(slots=True)
+class Document:
+    """A page as it is stored. Its body can be read only until the next entry is asked for.
+
+    `unwrap` turns the body into HTML, and fills in what only the body tells. It is kept apart from
+    reading so that a worker can do it. `place` says where in its input the page is, and `path` is
+    its relative path if it is a file.
+    """
+
+    provenance: Provenance
+    body: Iterable[bytes] | Path
+    place: str = ""
+    path: str | None = None
+    charset: str | None = None
+    unwrap: Unwrap = _unpack
+    origin: Origin | None = None
+
+    def html(self, max_bytes: int) -> Iterator[bytes]:
+        body = _read(self.body) if isinstance(self.body, Path) else iter(self.body)
+        return limited(_then_drain(self.unwrap(self, limited(body, max_bytes)), body), max_bytes)
+
+    def mark_truncated(self) -> None:
+        self.provenance = replace(self.provenance, truncated=True)
+
+    def fault(self, cause: object) -> "Fault":
+        """If the archive turns out to be damaged here, that is the real cause."""
+        try:
+            drain(() if isinstance(self.body, Path) else self.body)
+        except Damage as damage:
+            cause = damage
+        return Fault.at(self.provenance, self.place, cause)
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    provenance: Provenance
+    message: str
+
+    @classmethod
+    def at(cls, provenance: Provenance, place: str, cause: object) -> "Fault":
+        return cls(provenance, f"{place}: {cause}" if place else str(cause))
+
+
+class Skipped:
+    """A file or response that is not a page."""
+
+
+Entry = Document | Fault | Skipped
+
+
+class Body:
+    """The chunks of one member or record, which remember the damage that ended them."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self.damage: Damage | None = None
+        self._chunks = chunks
+
+    def __iter__(self) -> "Body":
+        return self
+
+    def __next__(self) -> bytes:
+        try:
+            return next(self._chunks)
+        except Damage as damage:
+            self.damage = damage
+            raise
+
+    def finish(self) -> None:
+        """Read what is left, and raise the damage, even if it was met before."""
+        drain(self)
+        if self.damage:
+            raise self.damage
+
+
+def is_base_url(url: str) -> bool:
+    try:
+        UrlResolver(url)
+    except OptionError:
+        return False
+    return True
+
+
+def limited(chunks: Iterable[bytes], max_bytes: int, limit: str = "--max-bytes") -> Iterator[bytes]:
+    size = 0
+    for chunk in chunks:
+        if (size := size + len(chunk)) > max_bytes:
+            raise LimitError(f"the page is over {max_bytes:,} bytes ({limit})")
+        yield chunk
+
+
+def _then_drain(html: Iterator[bytes], body: Iterator[bytes]) -> Iterator[bytes]:
+    """An archive's checksum comes last: a page is sound only once all its body has been read."""
+    yield from html
+    drain(body)
+
+
+def _read(path: Path) -> Iterator[bytes]:
+    try:
+        with path.open("rb", buffering=0) as file:
+            yield from file_chunks(file)
+    except OSError as error:
+        raise Damage(error.strerror) from error

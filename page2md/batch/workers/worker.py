@@ -1,0 +1,127 @@
+"""A worker process: reads, decompresses, converts, encodes and compresses, one task at a time.
+
+It never touches the output, so it can die at any moment. Its stderr is a file of the parent's, at
+the start of which it notes the number of the page in hand.
+"""
+
+import os
+import pickle
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import IO, Protocol
+
+from zlib_ng import zlib_ng
+
+from page2md.batch.job import Compression, Job
+from page2md.batch.sources.compression import GZIP_WINDOW
+from page2md.batch.sources.entries import Document, Entry
+from page2md.batch.sources.reader import CHUNK
+from page2md.batch.workers.tasks import Parcel, Payload, Range, Report, Task, receive, send
+from page2md.errors import Error
+
+_PAYLOAD_MEMORY = 2 << 20  # more than a parcel of ordinary pages
+
+
+class _Compressor(Protocol):
+    def compress(self, data: bytes, /) -> bytes: ...
+    def flush(self) -> bytes: ...
+
+
+def compressor(compression: Compression) -> _Compressor:
+    if compression == "gz":
+        return zlib_ng.compressobj(wbits=GZIP_WINDOW)
+    from backports import zstd
+
+    return zstd.ZstdCompressor(options={zstd.CompressionParameter.checksum_flag: 1})
+
+
+def note_page(journal: int, number: int) -> None:
+    with suppress(OSError):  # on a full disk, a death is blamed on an earlier page
+        os.lseek(journal, 0, os.SEEK_SET)
+        os.write(journal, b"%-12d\n" % number)
+
+
+class _Output:
+    """A task's output, as one gzip member or zstd frame, so that outputs can be joined."""
+
+    def __init__(self, pipe: IO[bytes], compression: Compression | None) -> None:
+        self.size = 0
+        self._pipe = pipe
+        self._compressor = compressor(compression) if compression else None
+        self._pending = bytearray()
+
+    def write(self, data: bytes) -> None:
+        self.size += len(data)
+        self._pending += self._compressor.compress(data) if self._compressor else data
+        if len(self._pending) >= CHUNK:
+            self._send()
+
+    def finish(self) -> None:
+        if self._compressor and self.size:
+            self._pending += self._compressor.flush()
+        self._send()
+
+    def _send(self) -> None:
+        send(self._pipe, bytes(self._pending))
+        self._pending.clear()
+
+
+def main() -> None:
+    tasks, reports = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a stray print must not pass for a message
+    threading.Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()
+    job = pickle.load(tasks)
+    while True:
+        payload = Payload(job.options.limits, _PAYLOAD_MEMORY)
+        try:
+            task, deaths = receive(tasks, payload)
+            output = _Output(reports, job.compression)
+            send(reports, _perform(job, task, payload, deaths, output))
+        except (Error, OSError) as error:  # no fault of a page: the disk is full, or a file is gone
+            send(reports, error)
+            return
+
+
+def _end_with_parent(parent: int) -> None:
+    """A closed pipe also ends a worker, but only once it has finished a page of any size."""
+    while os.getppid() == parent:
+        time.sleep(0.1)
+    os._exit(1)
+
+
+def _perform(
+    job: Job, task: Task, payload: Payload, deaths: Mapping[int, str], output: _Output
+) -> Report:
+    """`deaths` has the pages that earlier workers died on, by their number in the task."""
+    report = Report()
+    began = time.process_time()
+    entries = _read(task, report) if isinstance(task, Range) else _unpack(task, payload)
+    for number, entry in enumerate(report.tally.count_skips(entries)):
+        note_page(2, number)
+        if number in deaths and isinstance(entry, Document):
+            entry = entry.fault(deaths[number])
+        size = output.size
+        outcome = job.write(entry, output.write, report.tally)
+        if outcome.error or job.form.name == "markdown":
+            report.outcomes.append((outcome, output.size - size))
+    output.finish()
+    report.seconds = time.process_time() - began
+    return report
+
+
+def _read(task: Range, report: Report) -> Iterator[Entry]:
+    with task.span.open(task.start) as warc:
+        if task.is_exact or warc.find_record(task.stop):
+            report.start = warc.offset
+            yield from warc.entries(task.stop)
+            report.end = warc.offset
+
+
+def _unpack(task: Parcel, payload: Payload) -> Iterator[Entry]:
+    for entry, start, end in task.entries:
+        if isinstance(entry, Document) and end > start:
+            entry.body = payload.chunks(start, end)
+        yield entry

@@ -1,0 +1,114 @@
+"""`page2md [INPUT]...`, the default command."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+import page2md
+from page2md.api.conversion import COMPILED, check_options
+from page2md.api.formats import Format
+from page2md.api.records import Provenance, error_record, json_line
+from page2md.cli import report
+from page2md.cli.flags.conversion import OutputFile, conversion_flags, flag_groups, format_flags
+from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.inputs import default_input, open_input, shown_name
+from page2md.cli.output import Output, OutputError
+from page2md.errors import OptionError
+from page2md.net.settings import FetchSettings, is_url
+from page2md.options import Options
+from page2md.page import PageInfo
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"page2md {page2md.__version__} ({'compiled' if COMPILED else 'interpreted'})")
+        raise typer.Exit
+
+
+@flag_groups(form=format_flags, options=conversion_flags, settings=fetch_settings)
+def command(
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[INPUT]...", help="Files or URLs, gzipped or not; - or none is stdin."
+        ),
+    ] = None,
+    output_file: OutputFile = None,
+    *,
+    form: Format,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Print every block, its score, and if it was kept.")
+    ] = False,
+    want: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FACTS", help="Add facts to each JSON record, as inspect gives them."),
+    ] = None,
+    options: Options,
+    settings: FetchSettings,
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Show the version and exit."
+        ),
+    ] = False,
+) -> int:
+    """Convert web pages to Markdown."""
+    if explain and form.name != "markdown":
+        raise OptionError(f"--explain cannot be used with --format {form.name}")
+    if want:
+        if form.name != "json":
+            raise OptionError("--want needs --format json")
+        from page2md.cli.flags.facts import fact_flags
+
+        options = replace(options, want=fact_flags(want))
+    check_options(options)
+    names = inputs or [default_input()]
+    if len(names) > 1 and form.name == "markdown":
+        options = replace(options, front_matter=True)
+    with Output(output_file) as output:
+        run = _Run(replace(form, explain=explain), options, settings, output)
+        statuses = {run.convert(name) for name in names}
+    return report.FAILED if report.FAILED in statuses else max(statuses)
+
+
+class _Run:
+    def __init__(self, form: Format, options: Options, settings: FetchSettings, output: Output):
+        self.form = form
+        self.options = options
+        self.settings = settings
+        self.output = output
+        self._separator = b""  # owed before the next page's first piece
+
+    def convert(self, name: str) -> int:
+        shown = shown_name(name)
+        provenance = Provenance(id=shown, input=None if is_url(name) else name)
+        size = self.output.size
+        self._separator = b"\n" if size and self.form.name == "markdown" else b""
+        try:
+            info = self._write_page(name, provenance)
+        except (OptionError, OutputError, BrokenPipeError):
+            raise
+        except Exception as error:
+            cause = report.cause_of(error)
+            report.error(cause, shown)
+            self.output.take_back(size)
+            if self.form.name == "json":
+                url = self.options.base_url or (shown if is_url(name) else None)
+                record = error_record(replace(provenance, url=url), cause, self.options)
+                self.output.write(json_line(record))
+            return report.FAILED
+        report.warnings(info.warnings, shown)
+        if info.empty and all(warning.code != "script-shell" for warning in info.warnings):
+            report.warning("no content found", shown)
+        return report.NO_CONTENT if info.empty else report.DONE
+
+    def _write_page(self, name: str, provenance: Provenance) -> PageInfo:
+        with open_input(name, self.settings, self.options) as document:
+            options = document.options_for(self.options)
+            stream = self.form.stream(document.chunks, options, document.origin)
+            return self.form.write(self._write, stream, provenance)
+
+    def _write(self, data: bytes) -> None:
+        self.output.write(self._separator + data)
+        self._separator = b""

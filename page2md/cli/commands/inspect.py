@@ -1,0 +1,41 @@
+"""`page2md inspect`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from page2md.api.inspect import read_facts
+from page2md.cli import report
+from page2md.cli.flags.conversion import OutputFile, flag_groups
+from page2md.cli.flags.facts import fact_flags
+from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.inputs import default_input, shown_name
+from page2md.cli.output import Output
+from page2md.cli.reading import InputName, page_flags, read_input, write_json
+from page2md.net.settings import FetchSettings
+from page2md.options import Options, ParserName
+from page2md.wants import Want, with_default
+
+
+@flag_groups(want=fact_flags, options=page_flags, settings=fetch_settings)
+def command(
+    name: InputName = None,
+    output_file: OutputFile = None,
+    *,
+    want: list[Want],
+    options: Options,
+    parser: Annotated[
+        ParserName, typer.Option(help="html5 builds a tree, and needs the html5 extra.")
+    ] = "stream",
+    settings: FetchSettings,
+) -> int:
+    """Print a page's links, metadata and other facts as JSON; all of them, unless told which."""
+    options = replace(options, parser=parser, want=with_default(want))
+    read_facts(b"", options)  # refuses bad options before anything is read
+    name = name or default_input()
+    with Output(output_file) as output, read_input(name, settings, options) as document:
+        facts = read_facts(document.chunks, document.options_for(options))
+        write_json(facts.to_dict(), output)
+    report.warnings(facts.warnings, shown_name(name))
+    return report.DONE

@@ -1,0 +1,16 @@
+"""`page2md mcp`."""
+
+from page2md.cli.flags.conversion import flag_groups
+from page2md.cli.flags.fetching import fetch_settings
+from page2md.net.settings import FetchSettings
+
+
+@flag_groups(settings=fetch_settings)
+def command(settings: FetchSettings) -> None:
+    """Serve page2md to an MCP client over stdin and stdout.
+
+    The flags hold for every call: no tool can change them.
+    """
+    from page2md.integrations.mcp import serve  # --help works without the extra
+
+    serve(settings)

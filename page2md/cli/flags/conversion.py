@@ -1,0 +1,169 @@
+"""Flags that several commands share, each written once."""
+
+import inspect
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+
+from page2md.api.formats import Format, FormatName
+from page2md.api.sections import DEFAULT_MAX_CHARS
+from page2md.errors import OptionError
+from page2md.limits import Limits
+from page2md.options import Content, Options, ParserName
+
+Result = TypeVar("Result")
+
+_SIZE = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(?:([KMGT])(I?B)?|B)?")
+_DEFAULT_LIMITS = Limits()
+
+
+def flag_groups(
+    **groups: Callable[..., object],
+) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
+    """Give a command the flags of each group, and pass it what the group makes of them.
+
+    With `@flag_groups(options=conversion_flags)`, the command takes a parameter `options`.
+    """
+
+    def decorate(command: Callable[..., Result]) -> Callable[..., Result]:
+        flags = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+        def run(**values: Any) -> Result:
+            made = {
+                name: group(**{flag: values.pop(flag) for flag in flags[name]})
+                for name, group in groups.items()
+            }
+            return command(**values, **made)
+
+        parameters = [
+            parameter.replace(kind=parameter.KEYWORD_ONLY)
+            for name, own in inspect.signature(command).parameters.items()
+            for parameter in (flags[name].values() if name in flags else [own])
+        ]
+        vars(run)["__signature__"] = inspect.Signature(parameters)
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        run.__doc__ = command.__doc__
+        return run
+
+    return decorate
+
+
+def parse_size(text: str | int) -> int:
+    """Bytes, from a number with an optional unit. K and KiB are 1,024, and KB is 1,000."""
+    match = _SIZE.fullmatch(str(text).strip().upper())
+    if not match:
+        raise typer.BadParameter(f"{text!r} is not a size, such as 65536, 64K, 4MiB or 1GB")
+    number, prefix, unit = match.groups()
+    base = 1000 if unit == "B" else 1024
+    return int(float(number) * base ** (" KMGT".index(prefix or " ")))
+
+
+def size_option(summary: str, shown_default: str) -> Any:
+    return typer.Option(
+        parser=parse_size,
+        metavar="SIZE",
+        help=f"{summary}  [default: {shown_default}]",
+        show_default=False,
+    )
+
+
+BaseUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="The page's full URL, to make links absolute.")
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(metavar="CHARSET", help="The page's charset. Only a byte order mark beats it."),
+]
+MaxChars = Annotated[
+    int | None,
+    typer.Option(metavar="N", help=f"The longest section.  [default: {DEFAULT_MAX_CHARS}]"),
+]
+OutputFile = Annotated[
+    str | None,
+    typer.Option("-o", "--output", metavar="FILE", help="Replace FILE once the result is whole."),
+]
+
+
+def limit_flags(
+    spool_memory: Annotated[
+        int, size_option("Memory for what a page holds back.", "4MiB")
+    ] = _DEFAULT_LIMITS.spool_memory,
+    max_spill: Annotated[
+        int, size_option("Temporary disk space for the rest.", "4GiB")
+    ] = _DEFAULT_LIMITS.max_spill,
+    spill_dir: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder for that temporary file.")
+    ] = None,
+) -> Limits:
+    return Limits(spool_memory, max_spill, spill_dir)
+
+
+def _switch(flag: str, summary: str) -> Any:
+    return typer.Option(flag, help=summary)
+
+
+@flag_groups(limits=limit_flags)
+def conversion_flags(
+    base_url: BaseUrl = None,
+    content: Annotated[
+        Content,
+        typer.Option(help="The main content, the main or article element, or all that is visible."),
+    ] = "main",
+    select: Annotated[
+        str | None,
+        typer.Option(metavar="CSS", help="Convert only what matches, in place of --content."),
+    ] = None,
+    exclude: Annotated[
+        str | None, typer.Option(metavar="CSS", help="Leave out what matches.")
+    ] = None,
+    include_hidden: Annotated[
+        bool, _switch("--include-hidden", "Also convert hidden content.")
+    ] = False,
+    no_images: Annotated[bool, _switch("--no-images", "Leave out images.")] = False,
+    table_images: Annotated[
+        bool, _switch("--table-images", "Keep images in table cells, not only their alt text.")
+    ] = False,
+    no_links: Annotated[bool, _switch("--no-links", "Keep only the text of links.")] = False,
+    no_citations: Annotated[
+        bool, _switch("--no-citations", "Drop footnotes and reference marks.")
+    ] = False,
+    front_matter: Annotated[
+        bool, _switch("--front-matter", "Start with the title, source and so on, as YAML.")
+    ] = False,
+    encoding: Encoding = None,
+    parser: Annotated[
+        ParserName, typer.Option(help="html5 builds a tree, and needs the html5 extra.")
+    ] = "stream",
+    *,
+    limits: Limits,
+) -> Options:
+    return Options(
+        base_url=base_url,
+        content=content,
+        select=select,
+        exclude=exclude,
+        include_hidden=include_hidden,
+        images=not no_images,
+        table_images=table_images,
+        links=not no_links,
+        citations=not no_citations,
+        front_matter=front_matter,
+        encoding=encoding,
+        parser=parser,
+        limits=limits,
+    )
+
+
+def format_flags(
+    format_name: Annotated[
+        FormatName,
+        typer.Option("--format", help="Markdown, or a JSON line for each page or section."),
+    ] = "markdown",
+    max_chars: MaxChars = None,
+) -> Format:
+    if max_chars is not None and format_name != "sections":
+        raise OptionError("--max-chars needs --format sections")
+    return Format(format_name, DEFAULT_MAX_CHARS if max_chars is None else max_chars)

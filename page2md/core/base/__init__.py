@@ -1,0 +1,1 @@
+"""Bytes, words and bounded buffers, with no knowledge of HTML."""

@@ -1,0 +1,162 @@
+"""URLs in the one spelling that a browser gives them, so that equal ones compare equal."""
+
+import re
+from typing import Final, final
+
+from librt.strings import read_i64_le
+from mypy_extensions import i64
+
+from page2md.core.base.buffers import Budget
+from page2md.core.base.chars import (
+    APOSTROPHE,
+    DELETE,
+    DOT,
+    HASH,
+    HYPHEN,
+    LOWER_A,
+    LOWER_Z,
+    QUESTION,
+    SLASH,
+    SPACE,
+    is_digit,
+)
+from page2md.core.base.spans import find_byte, find_either, skip_space, starts_with
+from page2md.core.base.swar import above, below, equal
+from page2md.core.base.word_table import Vocabulary, hash_span
+from page2md.core.html.urls import UrlResolver
+
+MAX_URLS: Final = 1_000
+MAX_BYTES: Final = 256 << 10
+
+_SCHEME: Final = re.compile(rb"[a-zA-Z][a-zA-Z0-9+.-]*:")
+_HOST: Final = re.compile(rb"(?:https?:)?//(?:[^/?#]*@)?(?:www\.)?(\[[^/]*]|[^:/?#]*)")
+_DOWNLOADS: Final = """
+    pdf doc docx dot dotx xls xlsx xlsm ppt pptx pps ppsx odt ods odp rtf txt csv tsv epub mobi
+    json xml ics vcf zip rar 7z tar gz tgz bz2 xz zst exe msi dmg pkg deb rpm apk iso jar whl
+    jpg jpeg png gif webp avif svg bmp tif tiff ico eps psd mp3 wav ogg oga flac m4a aac
+    mp4 m4v mov avi mkv webm wmv mpg mpeg woff woff2 ttf otf
+"""
+_IS_DOWNLOAD: Final = Vocabulary(dict.fromkeys(_DOWNLOADS.split(), 1))
+
+
+@final
+class Addresses:
+    def __init__(self, urls: UrlResolver) -> None:
+        self._urls: Final = urls
+        self.page = (
+            b"" if urls.page_url is None else _normalized(urls.page_url.encode(errors="replace"))
+        )
+        self._document = self.page.partition(b"#")[0]
+        self._host: Final = _host_of(self.page)
+        self._root = self.page[: _path_start(self.page) + 1] if self._host else b"/\0"
+
+    def absolute(self, url: bytes) -> bytes:
+        """Without a base, a relative URL stays as it is."""
+        return _normalized(self._urls.resolve(url))
+
+    def kind(self, written: bytes, url: bytes) -> str:
+        """That of a link to the absolute `url`."""
+        start = skip_space(written, 0, len(written))
+        is_fragment = start < len(written) and written[start] == HASH
+        if is_fragment and (not self._document or url.partition(b"#")[0] == self._document):
+            return "anchor"
+        if url.startswith(self._root):
+            return "internal"
+        if self._host and _host_start(url) and self._host not in url:
+            return "external"
+        host = _host_of(url)
+        if not host:
+            return "special" if _SCHEME.match(url) else "internal"
+        return "internal" if host == (self._host or _host_of(self.absolute(b"/"))) else "external"
+
+
+@final
+class UrlList:
+    """Absolute URLs in page order, each once."""
+
+    def __init__(self, name: str, addresses: Addresses) -> None:
+        self.budget: Final = Budget(name, MAX_URLS, MAX_BYTES)
+        self._addresses: Final = addresses
+        self._urls: Final[dict[bytes, None]] = {}
+
+    def add(self, written: bytes) -> None:
+        if written:
+            url = self._addresses.absolute(written)
+            if url not in self._urls and self.budget.admit(len(url)):
+                self._urls[url] = None
+
+    def urls(self) -> list[str]:
+        return [url.decode() for url in self._urls]
+
+
+def is_download(url: bytes) -> bool:
+    """Whether the path of a web address ends as the name of a document, archive or medium does."""
+    start = _path_start(url)
+    end = find_either(url, QUESTION, HASH, start, len(url))
+    at = end
+    while at > start and end - at <= 5 and url[at - 1] != DOT:
+        at -= 1
+    return at > start and url[at - 1] == DOT and _IS_DOWNLOAD.get(hash_span(url, at, end)) != 0
+
+
+def has_scheme(url: bytes, scheme: bytes) -> bool:
+    """`scheme` ends with its colon."""
+    return starts_with(url, skip_space(url, 0, len(url)), len(url), scheme)
+
+
+def _host_of(url: bytes) -> bytes:
+    match = _HOST.match(url)
+    return match[1] if match else b""
+
+
+def _host_start(url: bytes) -> i64:
+    """0 unless the scheme is that of the web."""
+    end: i64 = len(url)
+    return (
+        8
+        if starts_with(url, 0, end, b"https://")
+        else 7
+        if starts_with(url, 0, end, b"http://")
+        else 0
+    )
+
+
+def _path_start(url: bytes) -> i64:
+    host = _host_start(url)
+    return find_byte(url, SLASH, host, len(url)) if host else 0
+
+
+def _normalized(url: bytes) -> bytes:
+    """The resolver leaves an absolute URL as written. Most are in the standard's spelling."""
+    at = _host_start(url)
+    end: i64 = len(url)
+    if at == 0:
+        return url
+    if url.startswith(b"http") and at < end and url[at] != SLASH:
+        while at < end and _is_plain_in_host(url[at]):
+            at += 1
+        if at == end:
+            return url + b"/"
+        if url[at] == SLASH and _is_plain_path(url, at, end):
+            return url
+    from ada_url import normalize_url  # slow to import
+
+    try:
+        return normalize_url(url.decode()).encode()
+    except ValueError:
+        return url
+
+
+def _is_plain_in_host(byte: i64) -> bool:
+    return LOWER_A <= byte <= LOWER_Z or byte == DOT or byte == HYPHEN or is_digit(byte)
+
+
+def _is_plain_path(url: bytes, at: i64, end: i64) -> bool:
+    while at + 8 <= end:
+        octet = read_i64_le(url, at)
+        if below(octet, SPACE + 1) | above(octet, DELETE - 1) | equal(octet, APOSTROPHE):
+            return False
+        at += 8
+    while at < end and SPACE < url[at] < DELETE and url[at] != APOSTROPHE:
+        at += 1
+    return at == end

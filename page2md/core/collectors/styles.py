@@ -1,0 +1,78 @@
+"""A page's own CSS, and the addresses of its style sheets."""
+
+from typing import Final, final
+
+from page2md.core.base.buffers import Budget
+from page2md.core.collectors.addresses import Addresses, UrlList
+from page2md.core.collectors.images import fetched_address
+from page2md.core.collectors.place import Collector, Place, SourceOf, optional
+from page2md.core.html import attrs, tags
+from page2md.core.html.tag import Tag
+from page2md.findings import Facts, PageStyles, StyleAttribute, StyleBlock
+
+MAX_BLOCKS: Final = 1_000
+MAX_BLOCK_BYTES: Final = 2 << 20
+MAX_ATTRIBUTES: Final = 5_000
+MAX_ATTRIBUTE_BYTES: Final = 1 << 20
+
+
+@final
+class _Block(SourceOf):
+    def __init__(self, blocks: list[StyleBlock], name: str | None, budget: Budget) -> None:
+        super().__init__(budget.size)
+        self._blocks: Final = blocks
+        self._name: Final = name
+        self._budget: Final = budget
+
+    def end(self) -> None:
+        if self._budget.admit(self.source.size + len(self._name or "")):
+            self._blocks.append(StyleBlock(self.source.kept().decode(), self._name))
+
+
+@final
+class StyleCollector(Collector):
+    """Also serves `InlineCodeCollector`, with or without a report of its own."""
+
+    def __init__(self, addresses: Addresses, is_reported: bool) -> None:
+        self.block_budget: Final = Budget("styles.blocks", MAX_BLOCKS, MAX_BLOCK_BYTES)
+        self.attribute_budget: Final = Budget(
+            "styles.attributes", MAX_ATTRIBUTES, MAX_ATTRIBUTE_BYTES
+        )
+        self._sheets: Final = UrlList("styles.stylesheets", addresses)
+        budgets = [self.block_budget, self.attribute_budget, self._sheets.budget]
+        super().__init__([tags.STYLE, tags.LINK], 1 << attrs.STYLE, budgets if is_reported else [])
+        self.blocks: Final[list[StyleBlock]] = []
+        self.style_attributes: Final[list[StyleAttribute]] = []
+        self._is_reported = is_reported
+
+    def open(self, tag: Tag, place: Place) -> None:
+        if tag.name == tags.STYLE and self.block_budget.has_room():
+            place.follow(_Block(self.blocks, optional(tag, attrs.ID), self.block_budget))
+        elif tag.name == tags.LINK and _loads_style_sheet(tag):
+            self._sheets.add(fetched_address(tag, attrs.HREF))
+        css = tag.value(attrs.STYLE)
+        if css and self.attribute_budget.has_room():
+            element = _short_name(tag)
+            if self.attribute_budget.admit(len(css) + len(element)):
+                self.style_attributes.append(StyleAttribute(css.decode(), element))
+
+    def report(self, facts: Facts) -> None:
+        if self._is_reported:
+            facts.styles = PageStyles(self.blocks, self.style_attributes, self._sheets.urls())
+
+
+def _loads_style_sheet(tag: Tag) -> bool:
+    rel = tag.value(attrs.REL).lower().split()
+    return b"stylesheet" in rel or (
+        b"preload" in rel and (tag.find(b"as") or b"").lower() == b"style"
+    )
+
+
+def _short_name(tag: Tag) -> str:
+    """Such as `div#hero.banner`."""
+    name = tag.name_text()
+    if identifier := tag.value(attrs.ID):
+        name += "#" + identifier.decode()
+    if tag.has(attrs.CLASS):
+        name = ".".join([name, *tag.value(attrs.CLASS).decode().split()])
+    return name

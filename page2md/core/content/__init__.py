@@ -1,0 +1,1 @@
+"""Chooses the blocks to keep: all, those of the landmark, or the main content."""

@@ -1,0 +1,58 @@
+"""What every way of choosing content has in common."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from page2md.core.html.tag import Tag
+from page2md.core.markdown.blocks import HEADING, Block, BlockSink
+
+# Regions. Blocks in the first three are unseen, and count only as a fallback.
+NOSCRIPT: Final = 1
+VEILED: Final = 2  # a block under `aria-hidden` or `inert`; a main landmark in it lifts the veil
+HIDDEN_MAIN: Final = 4  # a main landmark that is hidden, or under something hidden
+FALLBACKS: Final = NOSCRIPT | VEILED | HIDDEN_MAIN
+CLOSED_PANEL: Final = 8  # hidden, but a reader can open it
+
+_LONGEST_NOTICE: Final = 400  # characters
+
+
+class Chooser(BlockSink):
+    """Takes blocks, and the elements that hold them, and hands on the blocks to keep.
+
+    A block belongs to the innermost container that is entered when the block is added.
+    """
+
+    def __init__(self) -> None:
+        self.wants_fallbacks = True  # once false, the reader need not convert those regions
+        self.first_h1 = ""
+
+    def enter(self, tag: Tag, regions: i64) -> None:
+        """A block-level or custom element opens. `regions` are all that it lies in or begins."""
+
+    def leave(self) -> None:
+        pass
+
+    def step(self) -> bool:
+        """Hand on about 64 KiB of blocks that were held back; false if there are none."""
+        return False
+
+    def note_heading(self, block: Block) -> None:
+        if is_h1(block) and not self.first_h1:
+            self.first_h1 = text_of(block)
+
+
+def text_of(block: Block) -> str:
+    return " ".join(block.text.decode(errors="ignore").split())
+
+
+def is_h1(block: Block) -> bool:
+    return block.kind == HEADING and block.level == 1 and not block.continued
+
+
+def is_substance(block: Block, regions: i64) -> bool:
+    """Whether an unseen block could stand for the page: not a tracking pixel, nor a notice."""
+    if block.chars == 0:
+        return False
+    is_short_noscript = regions & NOSCRIPT != 0 and block.chars <= _LONGEST_NOTICE
+    return not (is_short_noscript and b"javascript" in block.text.lower())

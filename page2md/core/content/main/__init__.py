@@ -1,0 +1,1 @@
+"""`content="main"`: tells the content from the furniture around it."""

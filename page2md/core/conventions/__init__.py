@@ -1,0 +1,1 @@
+"""What markup means by common usage, where several stages must agree."""

@@ -1,0 +1,170 @@
+"""What a `style` attribute says about how an element reads, as bits, in one pass over it."""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from page2md.core.base.chars import (
+    BANG,
+    COLON,
+    COMMA,
+    DOT,
+    LEFT_PAREN,
+    RIGHT_PAREN,
+    SEMICOLON,
+    SLASH,
+    SPACE,
+    STAR,
+    ZERO,
+    is_digit,
+    lower,
+)
+from page2md.core.base.spans import find_byte, find_either, skip_space, skip_word, starts_with
+from page2md.core.base.word_table import Vocabulary, extend_hash
+from page2md.core.html import attrs
+from page2md.core.html.tag import Tag
+
+# A bit that cancels another is the next one up.
+NOT_DISPLAYED: Final = 1 << 0
+BLOCK: Final = 1 << 1
+INLINE: Final = 1 << 2
+INLINE_BOX: Final = 1 << 3
+FLEX: Final = 1 << 4  # each child is a box of its own
+INVISIBLE: Final = 1 << 5
+BOLD: Final = 1 << 6
+NOT_BOLD: Final = 1 << 7
+ITALIC: Final = 1 << 8
+NOT_ITALIC: Final = 1 << 9
+STRUCK: Final = 1 << 10
+RAISED: Final = 1 << 11
+LOWERED: Final = 1 << 12
+KEEPS_LINES: Final = 1 << 13
+JOINS_LINES: Final = 1 << 14
+UNSELECTABLE: Final = 1 << 15
+GAP_BEFORE: Final = 1 << 16
+GAP_AFTER: Final = 1 << 17
+MONOSPACE: Final = 1 << 18
+WORD_MARKER: Final = 1 << 19  # the bullet or number that Word draws for a list item
+WORD_LEVEL: Final = 15 << 20  # the depth of a list item of Word's, from 1
+_WORD_LEVEL_SHIFT: Final = 20
+
+DISPLAY: Final = NOT_DISPLAYED | BLOCK | INLINE | INLINE_BOX | FLEX
+_WORD_LIST: Final = WORD_MARKER | WORD_LEVEL
+
+# For each property, the bits that it decides, and what its keywords set of them.
+_RULES: Final[dict[str, tuple[int, dict[str, int]]]] = {
+    "display": (
+        DISPLAY,
+        {
+            "none": NOT_DISPLAYED,
+            "inline": INLINE,
+            "inline-flex": INLINE_BOX | FLEX,
+            **dict.fromkeys(["block", "list-item", "flow-root", "table", "table-row"], BLOCK),
+            **dict.fromkeys(["flex", "grid"], BLOCK | FLEX),
+            **dict.fromkeys(["inline-block", "table-cell"], INLINE_BOX),
+        },
+    ),
+    "visibility": (INVISIBLE, dict.fromkeys(["hidden", "collapse"], INVISIBLE)),
+    "font-weight": (
+        BOLD | NOT_BOLD,
+        {
+            **dict.fromkeys(["bold", "bolder", "600", "700", "800", "900"], BOLD),
+            **dict.fromkeys(["normal", "lighter", "100", "200", "300", "400"], NOT_BOLD),
+        },
+    ),
+    "font-style": (
+        ITALIC | NOT_ITALIC,
+        {"italic": ITALIC, "oblique": ITALIC, "normal": NOT_ITALIC},
+    ),
+    "text-decoration": (STRUCK, {"line-through": STRUCK}),
+    "text-decoration-line": (STRUCK, {"line-through": STRUCK}),
+    "vertical-align": (RAISED | LOWERED, {"super": RAISED, "sub": LOWERED}),
+    "white-space": (
+        KEEPS_LINES | JOINS_LINES,
+        {
+            **dict.fromkeys(["pre", "pre-wrap", "pre-line", "break-spaces"], KEEPS_LINES),
+            **dict.fromkeys(["normal", "nowrap"], JOINS_LINES),
+        },
+    ),
+    "user-select": (UNSELECTABLE, {"none": UNSELECTABLE}),
+    "-webkit-user-select": (UNSELECTABLE, {"none": UNSELECTABLE}),
+    "margin-left": (GAP_BEFORE, {}),
+    "padding-left": (GAP_BEFORE, {}),
+    "margin-right": (GAP_AFTER, {}),
+    "padding-right": (GAP_AFTER, {}),
+    "mso-list": (_WORD_LIST, {"ignore": WORD_MARKER}),
+}
+_PROPERTIES: Final = Vocabulary({name: rule[0] for name, rule in _RULES.items()})
+_DECLARATIONS: Final = Vocabulary(
+    {name + word: bits for name, rule in _RULES.items() for word, bits in rule[1].items()}
+)
+
+
+def read_style(tag: Tag) -> i64:
+    if not tag.has(attrs.STYLE):
+        return 0
+    data = tag.source
+    at = tag.value_start(attrs.STYLE)
+    end = tag.value_end(attrs.STYLE)
+    style: i64 = 0
+    important: i64 = 0
+    while at < end:
+        at = _skip_blank(data, at, end)
+        hashed: i64 = 0
+        while at < end:
+            byte: i64 = data[at]
+            if byte == COLON or byte == SEMICOLON:
+                break
+            if byte > SPACE:
+                hashed = extend_hash(hashed, lower(byte))
+            at += 1
+        stop = _declaration_end(data, at, end)
+        decided = _PROPERTIES.get(hashed)
+        if decided and at < stop:
+            is_important = find_byte(data, BANG, at, stop) < stop
+            if is_important or not decided & important:
+                value = _skip_blank(data, at + 1, stop)
+                style = style & ~decided | _value_bits(hashed, decided, data, value, stop)
+                important |= decided if is_important else 0
+        at = stop + 1
+    return style
+
+
+def word_level(style: i64) -> i64:
+    return (style & WORD_LEVEL) >> _WORD_LEVEL_SHIFT
+
+
+def _value_bits(hashed: i64, decided: i64, data: bytes, start: i64, end: i64) -> i64:
+    if decided & (GAP_BEFORE | GAP_AFTER):
+        while start < end and (data[start] == ZERO or data[start] == DOT):
+            start += 1
+        return decided if start < end and is_digit(data[start]) else 0
+    at = start
+    while at < end:
+        byte: i64 = data[at]
+        if byte <= SPACE or byte == BANG or byte == COMMA or byte == SLASH:
+            break
+        hashed = extend_hash(hashed, lower(byte))
+        at += 1
+    if decided == _WORD_LIST:  # as in "l0 level2 lfo1"
+        level = skip_space(data, skip_word(data, start, end), end)
+        if starts_with(data, level, end - 1, b"level") and is_digit(data[level + 5]):
+            return (i64(data[level + 5]) - ZERO) << _WORD_LEVEL_SHIFT
+    return _DECLARATIONS.get(hashed)
+
+
+def _skip_blank(data: bytes, at: i64, end: i64) -> i64:
+    """Past whitespace and comments."""
+    at = skip_space(data, at, end)
+    while at + 1 < end and data[at] == SLASH and data[at + 1] == STAR:
+        comment_end: i64 = data.find(b"*/", at + 2, end)
+        at = end if comment_end < 0 else skip_space(data, comment_end + 2, end)
+    return at
+
+
+def _declaration_end(data: bytes, at: i64, end: i64) -> i64:
+    """The next semicolon that is not in parentheses, as that of a data URL is."""
+    at = find_either(data, SEMICOLON, LEFT_PAREN, at, end)
+    while at < end and data[at] == LEFT_PAREN:
+        at = find_either(data, SEMICOLON, LEFT_PAREN, find_byte(data, RIGHT_PAREN, at, end), end)
+    return at

@@ -1,0 +1,1 @@
+"""The text within a block: whitespace, styles, links and escaping."""

@@ -1,0 +1,130 @@
+"""Finds the spans that `*`, `**` or `~~` cannot write, and flags them to be written as HTML.
+
+A delimiter must flank its text (CommonMark 6.2), and no parser may pair it with another's. Since
+no span is inside its own style, that leaves two clashes: a run of stars that both closes and opens
+must be exactly three long, and in a span that a run of three opened, no opener may follow a word.
+"""
+
+from typing import Final
+
+from mypy_extensions import i64
+
+from page2md.core.markdown.inline.flanking import (
+    PUNCTUATION,
+    WHITESPACE,
+    class_at,
+    class_before,
+    may_flank,
+    surely_flanks,
+)
+from page2md.core.markdown.inline.styles import (
+    AS_HTML,
+    BREAK,
+    CLOSES,
+    EMPHASIS,
+    KIND,
+    STRIKE,
+    STRONG,
+    Marks,
+)
+
+# A tag changes what its neighbours flank, which can spread along a chain of touching spans.
+_MOST_PASSES: Final = 6
+
+
+def flag_html_spans(text: bytes, marks: Marks) -> None:
+    for _pass in range(i64(_MOST_PASSES)):
+        if not _flag_failures(text, marks):
+            return
+    for index in range(marks.count):
+        if marks.bits(index) & KIND <= STRIKE:
+            marks.set_bits(index, marks.bits(index) | AS_HTML)
+
+
+def flag_span(marks: Marks, index: i64) -> None:
+    """Flag the mark at `index` and its partner."""
+    bits = marks.bits(index)
+    marks.set_bits(index, bits | AS_HTML)
+    while marks.bits(index) != bits ^ CLOSES:
+        index += -1 if bits & CLOSES else 1
+    marks.set_bits(index, bits ^ CLOSES | AS_HTML)
+
+
+def _flag_failures(text: bytes, marks: Marks) -> bool:
+    has_flagged = False
+    opened_by_three: i64 = 0  # a bit for each such open style
+    for index in range(marks.count):
+        bits = marks.bits(index)
+        style = bits & KIND
+        if style > STRIKE or bits & AS_HTML:
+            continue
+        first = last = index
+        is_alone = not (_touches(marks, index, index - 1) or _touches(marks, index, index + 1))
+        if not is_alone:
+            first = _run_edge(marks, index, -1)
+            last = _run_edge(marks, index, 1)
+        if is_alone and not opened_by_three:
+            before = class_before(text, marks.position(index))
+            after = class_at(text, marks.position(index))
+            works = surely_flanks(before, after) if bits & CLOSES else surely_flanks(after, before)
+        elif bits & CLOSES:
+            opened_by_three &= ~(i64(1) << style)
+            works = surely_flanks(
+                _before(text, marks, first, False), _after(text, marks, last, True)
+            )
+        else:
+            before = _before(text, marks, first, True)
+            after = _after(text, marks, last, False)
+            works = surely_flanks(after, before)
+            if style != STRIKE:
+                if marks.bits(first) & CLOSES:
+                    works = works and last == first + 1
+                elif opened_by_three and index == first:
+                    works = works and not _may_close(text, marks, first, last)
+                if works and last > first:
+                    opened_by_three |= i64(1) << style
+        if not works:
+            flag_span(marks, index)
+            has_flagged = True
+    return has_flagged
+
+
+def _may_close(text: bytes, marks: Marks, first: i64, last: i64) -> bool:
+    return may_flank(_before(text, marks, first, False), _after(text, marks, last, False)) or (
+        may_flank(_before(text, marks, first, True), _after(text, marks, last, True))
+    )
+
+
+def _run_edge(marks: Marks, index: i64, direction: i64) -> i64:
+    """The furthest mark whose stars join those of this one."""
+    while _is_stars(marks.bits(index)) and _touches(marks, index, index + direction):
+        if not _is_stars(marks.bits(index + direction)):
+            break
+        index += direction
+    return index
+
+
+def _is_stars(bits: i64) -> bool:
+    return bits & ~CLOSES == STRONG or bits & ~CLOSES == EMPHASIS
+
+
+def _touches(marks: Marks, index: i64, other: i64) -> bool:
+    return 0 <= other < marks.count and marks.position(other) == marks.position(index)
+
+
+def _before(text: bytes, marks: Marks, index: i64, past_tildes: bool) -> i64:
+    while _touches(marks, index, index - 1):
+        index -= 1
+        if marks.bits(index) == BREAK:
+            return WHITESPACE
+        if not past_tildes or marks.bits(index) & ~CLOSES != STRIKE:
+            return PUNCTUATION
+    return class_before(text, marks.position(index))
+
+
+def _after(text: bytes, marks: Marks, index: i64, past_tildes: bool) -> i64:
+    while _touches(marks, index, index + 1):
+        index += 1
+        if not past_tildes or marks.bits(index) & ~CLOSES != STRIKE:
+            return PUNCTUATION
+    return class_at(text, marks.position(index))

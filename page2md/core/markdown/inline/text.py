@@ -1,0 +1,293 @@
+"""Gathers a block's text, collapsing its whitespace, and hands it on spelled as Markdown.
+
+Whitespace and breaks wait as a *gap* until something visible follows. A long block is handed on
+in fragments, cut at places that depend on its content alone.
+"""
+
+from typing import Final, final
+
+from librt.strings import BytesWriter, read_i64_le
+from mypy_extensions import i64
+
+from page2md.core.base.chars import AMPERSAND, LESS, SPACE, STAR, is_continuation, is_space
+from page2md.core.base.spans import copy_span, find_byte, octets_end, skip_blank
+from page2md.core.base.swar import among_letters, below, beyond_ascii, equal, first_mark, pair
+from page2md.core.markdown.blocks import HEADING, NO_NOTES, PARAGRAPH, Block, BlockSink
+from page2md.core.markdown.inline.characters import (
+    BLANK,
+    JOINER,
+    RARE_LEADS,
+    VISIBLE,
+    rare_class,
+    rare_length,
+)
+from page2md.core.markdown.inline.escaping import SYNTAX_BYTES
+from page2md.core.markdown.inline.open_styles import OpenStyles
+from page2md.core.markdown.inline.spelling import (
+    CONTINUED,
+    HAS_MATH,
+    HAS_SYNTAX,
+    IN_HEADING,
+    UNFINISHED,
+    Speller,
+    escape_label,
+)
+from page2md.core.markdown.inline.styles import ATOM, BREAK, CODE, LINK, NOTE_MARK, STRONG, Marks
+
+NO_GAP: Final = 0
+SPACE_GAP: Final = 1
+BREAK_GAP: Final = 2
+
+# A fragment ends at the first gap past one size, or anywhere at the other; escapes make it longer.
+_CUT_AT_GAP: Final = 24 << 10
+_CUT_ANYWHERE: Final = 32 << 10
+_MARK_SIZE: Final = 8
+
+# Bits that describe a byte of text.
+_IS_SPACE: Final = 1
+_ENDS_RUN: Final = 2
+_IS_SYNTAX: Final = 4
+_IS_CONTINUATION: Final = 0x80
+
+
+def _describe(byte: int) -> int:
+    if byte == SPACE:
+        return _IS_SPACE
+    if byte < SPACE or byte == 0x7F or byte in RARE_LEADS:
+        return _ENDS_RUN
+    return _IS_SYNTAX if byte in SYNTAX_BYTES else _IS_CONTINUATION if is_continuation(byte) else 0
+
+
+_BYTES: Final = bytes([_describe(byte) for byte in range(256)])
+
+
+def _skip_plain(data: bytes, at: i64, end: i64) -> i64:
+    """Past ASCII words with single spaces and no syntax. It may stop sooner."""
+    stop = octets_end(data, end)
+    while at < stop:
+        octet = read_i64_le(data, at)
+        found = beyond_ascii(octet) | below(octet, SPACE) | among_letters(octet)
+        found |= equal(octet, STAR) | equal(octet, AMPERSAND) | equal(octet, LESS)
+        found |= pair(read_i64_le(data, at - 1), octet, SPACE, SPACE)
+        if found:
+            return min(at + first_mark(found), end)
+        at += 8
+    return min(at, end)
+
+
+@final
+class InlineWriter:
+    """The blocks that it hands on are paragraphs in no frame: its sink knows what they are."""
+
+    def __init__(self, sink: BlockSink) -> None:
+        self.sink = sink
+        self.place: i64 = 0  # IN_HEADING, IN_CELL or neither
+        self.has_content = False
+        self.gap: i64 = NO_GAP
+        self.has_link_text = False  # whether the open link has had any
+        self._is_in_link = False
+        self.prefix = b""  # plain text to put before the next visible thing
+        self._marks: Final = Marks()
+        self.styles: Final = OpenStyles(self._marks)
+        self._speller: Final = Speller(self._marks)
+        self._text: Final = BytesWriter()
+        self._found: i64 = 0  # what the speller must know of this fragment
+        self._chars: i64 = 0
+        self._link_chars: i64 = 0
+        self._strong_chars: i64 = 0
+        self._links: i64 = 0
+        self._images: i64 = 0
+        self._notes = NO_NOTES
+
+    def text(self, data: bytes, at: i64, end: i64) -> None:
+        while at < end:
+            byte: i64 = data[at]
+            if is_space(byte):
+                self.add_gap(SPACE_GAP)
+                at += 1
+                if at < end and data[at] <= SPACE:
+                    at = skip_blank(data, at, end)
+            elif not _BYTES[byte] & _ENDS_RUN:
+                at = self._copy_run(data, at, end)
+            else:
+                character = rare_class(data, at)
+                if character == VISIBLE or (character == JOINER and self._is_in_word()):
+                    at = self._copy_run(data, at, end)
+                else:
+                    if character == BLANK:
+                        self.add_gap(SPACE_GAP)
+                    at += rare_length(byte)
+
+    def add_gap(self, gap: i64) -> None:
+        if self.has_content and gap > self.gap:
+            self.gap = gap
+
+    def start_link(self, destination: bytes) -> None:
+        self.styles.set_link(destination)
+        self._is_in_link = True
+        self.has_link_text = False
+
+    def end_link(self) -> None:
+        self.styles.set_link(b"")
+        self._is_in_link = False
+        self.has_link_text = False
+
+    def image(self, destination: bytes, description: bytes) -> None:
+        self._add_atom(ATOM, b"![" + escape_label(description) + b"](" + destination + b")")
+        self._images += 1
+
+    def math(self, spelled: bytes) -> None:
+        self._add_atom(ATOM, spelled)
+        self._found |= HAS_MATH
+        self._count(len(spelled))
+
+    def note_mark(self, label: bytes) -> None:
+        self._add_atom(NOTE_MARK, b"[^" + label + b"]")
+        if self._notes is NO_NOTES:
+            self._notes = []
+        self._notes.append(label)
+
+    def end_block(self) -> None:
+        if self.has_content:
+            self._hand_on(0)
+            self.has_content = False
+            self.gap = NO_GAP
+
+    def _is_in_word(self) -> bool:
+        return self.has_content and self.gap == NO_GAP and not self.styles.has_changed
+
+    def _size(self) -> i64:
+        return len(self._text) + self._marks.count * _MARK_SIZE + self._marks.payload_size
+
+    def _copy_run(self, data: bytes, start: i64, end: i64) -> i64:
+        """Copy the visible character at `start`, and the words after it that need no change."""
+        first: i64 = _BYTES[data[start]]
+        if not first & _IS_CONTINUATION:
+            self._prepare(self.styles.wanted)
+        size = self._size()
+        if size < _CUT_AT_GAP:
+            end = min(end, start + _CUT_AT_GAP - size)
+        else:
+            end = find_byte(data, SPACE, start, min(end, start + _CUT_ANYWHERE - size))
+        seen = first
+        continuations = first >> 7
+        at = start + 1
+        while at < end:
+            if data[at] < 0x80:
+                at = _skip_plain(data, at, end)
+                if at == end:
+                    break
+            bits: i64 = _BYTES[data[at]]
+            if bits & _ENDS_RUN or (bits & _IS_SPACE and data[at - 1] == SPACE):
+                break
+            seen |= bits
+            continuations += bits >> 7
+            at += 1
+        if data[at - 1] == SPACE:
+            at -= 1
+        copy_span(self._text, data, start, at)
+        if seen & _IS_SYNTAX:
+            self._found |= HAS_SYNTAX
+        self._count(at - start - continuations)
+        return at
+
+    def _count(self, chars: i64) -> None:
+        self._chars += chars
+        if self._is_in_link:
+            self._links += 0 if self.has_link_text and self._link_chars else 1
+            self._link_chars += chars
+            self.has_link_text = True
+        if self.styles.wanted >> STRONG & 1:
+            self._strong_chars += chars
+
+    def _count_space(self) -> None:
+        """As it would count inside a run, so that the counts do not depend on chunks."""
+        self._chars += 1
+        self._link_chars += 1 if self.has_link_text else 0
+        self._strong_chars += self.styles.wanted >> STRONG & 1
+
+    def _add_atom(self, kind: i64, spelled: bytes) -> None:
+        wanted = self.styles.wanted & ~(1 << CODE)
+        self.styles.has_changed = True
+        self._prepare(wanted & ~(1 << LINK) if kind == NOTE_MARK else wanted)
+        self._marks.add(len(self._text), kind)
+        self._marks.add_payload(spelled)
+
+    def _prepare(self, wanted: i64) -> None:
+        """Write what must come before something visible: ends of styles, the gap, their starts."""
+        gap = self.gap
+        styles = self.styles
+        if self._size() >= (_CUT_AT_GAP if gap else _CUT_ANYWHERE):
+            self._hand_on(UNFINISHED)
+        is_restyled = styles.has_changed or gap == BREAK_GAP
+        if is_restyled and styles.opened:
+            staying = wanted & ~(1 << CODE) if gap == BREAK_GAP else wanted
+            styles.close_unwanted(len(self._text), staying, gap != NO_GAP)
+        if gap == SPACE_GAP:
+            self._text.append(SPACE)
+            self._count_space()
+        elif gap == BREAK_GAP:
+            self._marks.add(len(self._text), BREAK)
+        if len(self.prefix) > 0:
+            self._text.write(self.prefix)
+            self.prefix = b""
+        if is_restyled:
+            styles.open_wanted(len(self._text), wanted)
+        self.gap = NO_GAP
+        self.has_content = True
+
+    def _hand_on(self, unfinished: i64) -> None:
+        self.styles.close_all(len(self._text))
+        text = self._text.getvalue()
+        context = self.place | self._found | unfinished
+        block = Block(PARAGRAPH, self._speller.spell(text, context), None)
+        block.continued = context & CONTINUED != 0
+        block.unfinished = unfinished != 0
+        block.text = self._with_breaks(text) if self._marks.kinds_seen >> BREAK & 1 else text
+        block.chars = self._chars
+        block.link_chars = self._link_chars
+        block.strong_chars = self._strong_chars
+        block.links = self._links
+        block.images = self._images
+        block.notes = self._notes
+
+        self._text.truncate(0)
+        self._marks.clear()
+        self._found = CONTINUED if unfinished else 0
+        self._chars = self._link_chars = self._strong_chars = self._links = self._images = 0
+        self._notes = NO_NOTES
+        self.sink.add(block)
+
+    def _with_breaks(self, text: bytes) -> bytes:
+        out = BytesWriter()
+        start: i64 = 0
+        for index in range(self._marks.count):
+            if self._marks.bits(index) == BREAK:
+                copy_span(out, text, start, self._marks.position(index))
+                out.append(SPACE)
+                start = self._marks.position(index)
+        copy_span(out, text, start, len(text))
+        return out.getvalue()
+
+
+@final
+class _Gatherer(BlockSink):
+    def __init__(self) -> None:
+        self.block: Final = Block(HEADING, b"", None)
+
+    def add(self, block: Block) -> None:
+        self.block.markdown += block.markdown
+        self.block.text += block.text
+        self.block.chars += block.chars
+
+
+def heading_block(text: str, level: i64) -> Block:
+    """A heading of plain text, such as the page's title."""
+    gatherer = _Gatherer()
+    inline = InlineWriter(gatherer)
+    inline.place = IN_HEADING
+    data = text.encode(errors="replace")
+    inline.text(data, 0, len(data))
+    inline.end_block()
+    gatherer.block.level = level
+    return gatherer.block

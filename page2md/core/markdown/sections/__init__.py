@@ -1,0 +1,1 @@
+"""Lays blocks out as sections for retrieval."""

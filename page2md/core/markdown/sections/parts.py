@@ -1,0 +1,176 @@
+"""Cuts a block that is too large for one section into parts, each of them sound Markdown."""
+
+import re
+from typing import Final, final
+
+from page2md.core.markdown.blocks import CODE, HEADING, MATH, TABLE
+
+_LOOK_AHEAD: Final = 256  # beyond a part's own size, to see where the markup at its end stops
+_FENCE: Final = re.compile(r"(`{3,}+|~{3,}+|\$\$)[^\n]*\n")
+_TABLE_HEAD: Final = re.compile(r"[^\n]*\n\|[-:| ]+\n")
+_BACKTICKS: Final = re.compile(r"`+")
+_PUNCTUATION: Final = re.compile(r"[!-/:-@\[-`{-~]")
+_TICKS: Final = re.compile(r"\\.|(`++)(?:.*?(?<!`)\1(?!`))?")
+_CLOSING_HASHES: Final = re.compile(r"(?<![^ ])#++\Z")
+_BACKSLASHED: Final = r"\\\g<0>"
+_CELL_WALL: Final = re.compile(r"(?<!\\)\|")
+_BREAKS: Final = (("\n",), (". ", "? ", "! ", "。", "？", "！"), (" ",))  # the best first
+
+# What a cut must not fall in, and what it should not. Either may run past the end of the search.
+_LITERAL: Final = r"\\.|&#?\w+;|(`++).*?(?:(?<!`)\1(?!`)|\Z)"
+_LINK_END: Final = r"\]\([^ \n]*(?:\)|\Z)"
+_LINK_TEXT: Final = r"(?:\\.|[^\[\]\\])"
+_LITERALS: Final = re.compile(_LITERAL, re.DOTALL)
+_SPANS: Final = re.compile(
+    rf"{_LITERAL}|!?\[(?:!\[{_LINK_TEXT}*+\]\([^ \]]*\)|{_LINK_TEXT})*+{_LINK_END}|\[\^\w+\]"
+    r"|(\*++|~~|\$++)[^ *~$`][^*~$`]*+\2|</?\w+>",
+    re.DOTALL,
+)
+# Harmless within a line, but syntax at the start of one.
+_BLOCK_START: Final = re.compile(
+    r"\A(?:[0-9]{1,9}(?=[.)](?:\s|\Z))|(?=[>]|<[/!?]|(?:#+|[-+*])(?:\s|\Z)|[-_~]{3}|\[[^\[\]]*\]:))"
+)
+
+
+@final
+class Part:
+    def __init__(self, markdown: str, end: int, reopening: str) -> None:
+        self.markdown = markdown
+        self.end = end
+        self.reopening = reopening  # what the next part starts with: empty cells, or backticks
+
+
+@final
+class Cutter:
+    """`propose` parts until one fits, then `accept` it. The text may come in fragments."""
+
+    def __init__(self, kind: int, text: str, max_chars: int) -> None:
+        self._text = text
+        self._start = 0
+        self._head = ""
+        self._fence = ""
+        self._reopening = ""
+        self._is_heading = kind == HEADING
+        self._is_code = False
+        self._is_bare = False
+        self._has_ended = False
+        self.is_first = True
+        if (kind == CODE or kind == MATH) and (fence := _FENCE.match(text)):
+            self._is_code = True
+            self._start = fence.end()
+            self._fence = fence[1]
+            if len(fence[0]) + len(self._fence) <= max_chars * 3 // 4:
+                self._head = fence[0]
+        elif kind == TABLE and (head := _TABLE_HEAD.match(text, 0, max_chars * 3 // 4)):
+            self._head = head[0]
+            self._start = head.end()
+
+    def has_more_than(self, size: int) -> bool:
+        return len(self._text) - self._start > size + (0 if self._has_ended else len(self._fence))
+
+    def extend(self, fragment: str) -> None:
+        self._text = self._text[self._start :] + fragment
+        self._start = 0
+
+    def end(self) -> None:
+        self._has_ended = True
+        if self._is_code:
+            self._text = self._text.removesuffix("\n" + self._fence)
+        elif self.is_first:  # so that any backticks which are left open a span of code
+            rest = _TICKS.sub(_escaped_if_alone, self._text[self._start :])
+            self._text, self._start = rest, 0
+
+    def propose(self, size: int) -> Part:
+        """A part with at most `size` characters of the text, or a few more if `size` is tiny."""
+        if self._is_bare:
+            end = min(len(self._text), self._start + size)
+            words = " ".join(self._text[self._start : end].split())
+            return Part(_PUNCTUATION.sub(_BACKSLASHED, words), end, "")
+        return self._code_part(size) if self._is_code else self._text_part(size)
+
+    def size_of(self, part: Part) -> int:
+        return part.end - self._start
+
+    def ends_line(self, part: Part) -> bool:
+        return part.end == len(self._text) or self._text[part.end - 1] == "\n"
+
+    def accept(self, part: Part) -> None:
+        self._start = part.end
+        self._reopening = part.reopening
+        self.is_first = False
+
+    def simplify(self) -> None:
+        """For want of room, stop repeating the head; the next time, write markup as plain text."""
+        self._is_bare = not self._head
+        self._reopening = self._reopening.lstrip("| ")
+        if self.is_first and not self._is_code:
+            self._text, self._start = self._head + self._text[self._start :], 0
+        self._head = ""
+
+    def _code_part(self, size: int) -> Part:
+        end = self._best_end(size)
+        code = self._text[self._start : end].removesuffix("\n")
+        if self._head:
+            return Part(f"{self._head}{code}\n{self._fence}", end, "")
+        fence = "`" * max([3] + [len(run) + 1 for run in _BACKTICKS.findall(code)])
+        return Part(f"{fence}\n{code}\n{fence}", end, "")
+
+    def _text_part(self, size: int) -> Part:
+        end, ticks = self._clear_of_markup(self._best_end(size), size)
+        text = self._reopening + self._text[self._start : end]
+        if text.endswith("\\\n"):  # a line break, which the cut now stands for
+            text = text[:-2]
+        text = f"{text} {ticks}" if ticks else text.strip(" \n")
+        reopening = f"{ticks} " if ticks else ""
+        if self._is_heading and self.is_first:
+            text = _CLOSING_HASHES.sub(_BACKSLASHED, text)
+        elif not self._head:
+            text = text if self.is_first else _BLOCK_START.sub(r"\g<0>\\", text, 1)
+        elif self._text[end - 1] != "\n":  # a row goes on in the next part, in the same column
+            reopening = "| " * len(_CELL_WALL.findall(text.rpartition("\n")[2])) + reopening
+        return Part(self._head + text if text else "", end, reopening)
+
+    def _best_end(self, size: int) -> int:
+        text, start, limit = self._text, self._start, self._start + size
+        if limit >= len(text):
+            return len(text)
+        # Code and tables are cut within a line only if it alone is too long.
+        earliest = start if self._is_code or self._head else start + size // 2
+        for marks in _BREAKS:
+            ends = [text.rfind(mark, earliest, limit) for mark in marks]
+            if (found := max(ends)) >= 0:
+                return found + len(marks[ends.index(found)])
+            earliest = start + size // 2
+        return limit
+
+    def _clear_of_markup(self, end: int, size: int) -> tuple[int, str]:
+        """Move `end` out of links and the like. Gives the backticks of code that must be cut."""
+        if end == len(self._text) or self._text[end - 1] == "\n":
+            return end, ""
+        text = self._reopening + self._text[self._start : end + size + _LOOK_AHEAD]
+        offset = self._start - len(self._reopening)
+        for pattern in (_SPANS, _LITERALS):
+            for span in pattern.finditer(text):
+                if offset + span.start() >= end:
+                    break
+                if offset + span.end() <= end:
+                    continue
+                if self._text[self._start : max(self._start, offset + span.start())].strip("| "):
+                    end = offset + span.start()
+                elif pattern is _LITERALS:
+                    return _cut_literal(span, offset, end)
+                break
+        return end, ""
+
+
+def _escaped_if_alone(match: re.Match[str]) -> str:
+    return "\\`" * len(match[0]) if match[0] == match[1] else match[0]
+
+
+def _cut_literal(span: re.Match[str], offset: int, end: int) -> tuple[int, str]:
+    ticks = span[1] or ""
+    if run := _BACKTICKS.match(span.string, end - offset - 1):  # part of it might end the code
+        end = offset + run.end()
+    if ticks and end < offset + span.end() - len(ticks):
+        return end, ticks
+    return offset + span.end(), ""

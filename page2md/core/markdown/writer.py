@@ -1,0 +1,327 @@
+"""The document vocabulary: the calls by which the reader describes a page, turned into blocks.
+
+The caller balances its calls, but may nest them in any way. A cell or a heading is one *line*:
+inside it, the edge of a block is only a break or a space, and a table is only its text.
+"""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from page2md.core.base.chars import NEWLINE
+from page2md.core.base.spans import find_byte
+from page2md.core.base.spill import PageStore
+from page2md.core.markdown.blocks import (
+    BULLET_ITEM,
+    DEFINITION,
+    HEADING,
+    MATH,
+    NUMBERED_ITEM,
+    PARAGRAPH,
+    RULE,
+    TERM,
+    Block,
+    BlockSink,
+)
+from page2md.core.markdown.code import CodeBlock
+from page2md.core.markdown.inline import styles
+from page2md.core.markdown.inline.characters import one_line
+from page2md.core.markdown.inline.spelling import IN_CELL, IN_HEADING
+from page2md.core.markdown.inline.text import BREAK_GAP, SPACE_GAP, InlineWriter
+from page2md.core.markdown.nesting import Nesting
+from page2md.core.markdown.table import Table
+from page2md.core.markdown.tex import display_math, inline_math
+from page2md.errors import WarningLog
+
+_LONGEST_ANCHOR: Final = 1024
+_LONGEST_CARD: Final = 8  # blocks; a link around more was never closed, and is not repeated
+
+
+@final
+class _Labeller(BlockSink):
+    """Tells each run of inline text what it is and where it stands."""
+
+    def __init__(self, sink: BlockSink, nesting: Nesting) -> None:
+        self.kind: i64 = PARAGRAPH
+        self.level: i64 = 0
+        self.anchor = b""
+        self.last_serial: i64 = 0  # of the last frame to hold text
+        self._sink: Final = sink
+        self._nesting: Final = nesting
+
+    def add(self, block: Block) -> None:
+        block.kind = self.kind
+        block.frame = frame = self._nesting.frame
+        if frame is not None:
+            self.last_serial = frame.serial
+        if self.kind == HEADING:
+            block.level = self.level
+            block.anchor = self.anchor
+        elif self.kind == DEFINITION and not block.unfinished:
+            self.kind = PARAGRAPH
+        self._sink.add(block)
+
+
+@final
+class BlockWriter:
+    def __init__(self, sink: BlockSink, store: PageStore, warnings: WarningLog) -> None:
+        self._sink: Final = sink
+        self._store: Final = store
+        self._warnings: Final = warnings
+        self._nesting: Final = Nesting(warnings)
+        self._labeller: Final = _Labeller(sink, self._nesting)
+        self._inline: Final = InlineWriter(self._labeller)
+        self._code: CodeBlock | None = None
+        self._tables: list[Table] = []
+        self._depth_in_line: i64 = 0  # the cell or heading, and those that are flattened in it
+        self._card_link = b""  # a link around several blocks
+        self._lines_in_link: i64 = 0
+
+    @property
+    def is_in_line(self) -> bool:
+        return self._depth_in_line > 0
+
+    @property
+    def has_text(self) -> bool:
+        return self._inline.has_content
+
+    def text(self, data: bytes, start: i64, end: i64) -> None:
+        self._inline.text(data, start, end)
+
+    def space(self) -> None:
+        self._inline.add_gap(SPACE_GAP)
+
+    def line_break(self) -> None:
+        """Two in a row end the paragraph."""
+        if self.is_in_line or self._inline.gap == BREAK_GAP:
+            self.end_block()
+        else:
+            self._inline.add_gap(BREAK_GAP)
+
+    def end_block(self) -> None:
+        inline = self._inline
+        if not inline.has_content:
+            return
+        if self.is_in_line:
+            inline.add_gap(BREAK_GAP if inline.place == IN_CELL else SPACE_GAP)
+        else:
+            self._end_line()
+
+    def rule(self) -> None:
+        self.end_block()
+        if not self.is_in_line:
+            self._sink.add(Block(RULE, b"---", self._nesting.frame))
+
+    def start_style(self, style: i64) -> None:
+        self._inline.styles.start(style)
+
+    def end_style(self, style: i64) -> None:
+        self._inline.styles.end(style)
+
+    def start_link(self, destination: bytes) -> None:
+        """Around blocks, the link is written up to the first that has text, and on headings."""
+        self._inline.start_link(destination)
+        self._card_link = destination
+        self._lines_in_link = 0
+
+    def end_link(self) -> None:
+        self._inline.end_link()
+        self._card_link = b""
+
+    def image(self, destination: bytes, alt: bytes) -> None:
+        if destination:
+            self._inline.image(destination, one_line(alt))
+        else:
+            self.text(alt, 0, len(alt))
+
+    def math(self, tex: bytes, is_display: bool) -> None:
+        is_block = is_display and not self.is_in_line
+        spelled = display_math(tex) if is_block else inline_math(tex)
+        if spelled and is_block:
+            self.end_block()
+            block = Block(MATH, spelled, self._nesting.frame)
+            block.text = spelled
+            block.chars = len(spelled)
+            self._sink.add(block)
+        elif spelled:
+            self._inline.math(spelled)
+
+    def note_mark(self, label: bytes) -> None:
+        self._inline.note_mark(label)
+
+    def start_heading(self, level: i64, anchor: bytes) -> None:
+        self.end_block()
+        self._depth_in_line += 1
+        if self._depth_in_line == 1:
+            self._labeller.kind = HEADING
+            self._labeller.level = max(1, min(level, 6))
+            self._labeller.anchor = b""
+            self.set_anchor(anchor)
+            self._inline.place = IN_HEADING
+            self._inline.styles.set_link(self._card_link)
+
+    def set_anchor(self, anchor: bytes) -> None:
+        if not self._labeller.anchor and len(anchor) <= _LONGEST_ANCHOR:
+            self._labeller.anchor = anchor
+
+    def end_heading(self) -> None:
+        self._depth_in_line -= 1
+        self.end_block()
+        if not self.is_in_line:
+            self._labeller.kind = PARAGRAPH
+            self._inline.place = 0
+
+    def start_term(self) -> None:
+        self._start_kind(TERM)
+        self.start_style(styles.STRONG)
+
+    def end_term(self) -> None:
+        self.end_style(styles.STRONG)
+        self._start_kind(PARAGRAPH)
+
+    def start_definition(self) -> None:
+        self._start_kind(DEFINITION)
+
+    def end_definition(self) -> None:
+        self._start_kind(PARAGRAPH)
+
+    def start_list(self, is_numbered: bool, first: i64, step: i64) -> None:
+        self._start_kind(PARAGRAPH)
+        self._nesting.start_list(is_numbered, first, step)
+
+    def end_list(self) -> None:
+        self._end_frame()
+
+    def start_item(self, number: i64) -> None:
+        self.end_block()
+        item = self._nesting.start_item(number)
+        if self._inline.place == IN_CELL:
+            self._inline.prefix = b"- " if item.kind == BULLET_ITEM else f"{item.number}. ".encode()
+
+    def end_item(self) -> None:
+        self._inline.prefix = b""
+        self._end_frame()
+
+    def task_box(self, is_checked: bool) -> None:
+        item = self._nesting.frame
+        is_at_start = item is not None and item.serial > self._labeller.last_serial
+        if item is not None and item.kind <= NUMBERED_ITEM and is_at_start and not self.has_text:
+            item.label = b"[x] " if is_checked else b"[ ] "
+
+    def start_quote(self, alert: bytes) -> None:
+        self._start_kind(PARAGRAPH)
+        self._nesting.start_quote(alert)
+
+    def end_quote(self) -> None:
+        self._end_frame()
+
+    def start_note(self, label: bytes) -> None:
+        self._start_kind(PARAGRAPH)
+        self._nesting.start_note(label)
+
+    def end_note(self) -> None:
+        self._end_frame()
+
+    def start_code(self) -> None:
+        self._start_kind(PARAGRAPH)
+        if self.is_in_line:
+            self.start_style(styles.CODE)
+        else:
+            self._code = CodeBlock(self._store)
+
+    def code_text(self, data: bytes, start: i64, end: i64) -> None:
+        if self._code is not None:
+            self._code.text(data, start, end)
+            return
+        while start < end:
+            newline = find_byte(data, NEWLINE, start, end)
+            self.text(data, start, newline)
+            if newline < end:
+                self.end_block()
+            start = newline + 1
+
+    def end_code(self, language: bytes) -> None:
+        if self._code is not None:
+            self._code.write_to(self._sink, language, self._nesting.frame)
+            self._code = None
+        else:
+            self.end_style(styles.CODE)
+            self.end_block()
+
+    def start_table(self) -> None:
+        """The table waits for its end, so what is in it but in no cell comes out before it."""
+        self._start_kind(PARAGRAPH)
+        if self.is_in_line:
+            self._depth_in_line += 1
+        else:
+            self._tables.append(Table(self._store))
+
+    def end_table(self) -> None:
+        self.end_block()
+        if self.is_in_line:
+            self._depth_in_line -= 1
+        elif self._tables:
+            self._tables.pop().write_to(self._sink, self._nesting.frame, self._warnings)
+
+    def start_row_group(self, group: i64) -> None:
+        if self._is_between_cells():
+            self._tables[-1].start_group(group)
+
+    def start_row(self) -> None:
+        self.end_block()
+        if self._is_between_cells():
+            self._tables[-1].start_row()
+
+    def end_row(self) -> None:
+        self.end_block()
+        if self._is_between_cells():
+            self._tables[-1].end_row()
+
+    def start_cell(self, is_header: bool, columns: i64, rows: i64) -> None:
+        if self.is_in_line:
+            self._depth_in_line += 1
+            self.space()
+            return
+        self.end_block()
+        if self._tables:
+            self._tables[-1].start_cell(is_header, columns, rows)
+            self._inline.sink = self._tables[-1]
+            self._inline.place = IN_CELL
+            self._depth_in_line = 1
+
+    def end_cell(self) -> None:
+        if self._depth_in_line > 1:
+            self._depth_in_line -= 1
+            self.space()
+            return
+        self._end_line()
+        if self._depth_in_line:
+            self._tables[-1].end_cell()
+            self._inline.sink = self._labeller
+            self._inline.place = 0
+            self._depth_in_line = 0
+
+    def finish(self) -> None:
+        self.end_block()
+        self._sink.finish()
+
+    def _is_between_cells(self) -> bool:
+        return len(self._tables) > 0 and not self.is_in_line
+
+    def _end_line(self) -> None:
+        has_named_link = self._inline.has_link_text
+        self._inline.end_block()
+        self._lines_in_link += 1
+        if self._lines_in_link == _LONGEST_CARD:
+            self._card_link = b""
+        if has_named_link or self._lines_in_link == _LONGEST_CARD:
+            self._inline.styles.set_link(b"")
+
+    def _start_kind(self, kind: i64) -> None:
+        self.end_block()
+        if not self.is_in_line:
+            self._labeller.kind = kind
+
+    def _end_frame(self) -> None:
+        self.end_block()
+        self._nesting.end()

@@ -1,0 +1,1 @@
+"""Puts React's streamed content where a browser would."""

@@ -1,0 +1,105 @@
+"""Links within the page that are not prose: permalinks, glyphs and footnote marks."""
+
+import re
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from page2md.core.conventions import inline_style
+from page2md.core.html import attrs, tags
+from page2md.core.reading import flags
+from page2md.core.reading.element import Element
+from page2md.core.reading.probe import Probe, Snippet
+from page2md.core.reading.verdicts import (
+    AROUND_HEADING,
+    BRACKETED,
+    MARK,
+    NUMBER,
+    ORDINARY,
+    PERMALINK,
+)
+
+RULES: Final[flags.Rules] = {
+    flags.DROPPED: (
+        ".mw-editsection .editsection .mw-jump-link .viewcode-link .anchorjs-link .rightside"
+        " .hideme"
+    ),
+    flags.ICON: ".icon .iconfont .glyphicon .fa .fas .far .fab",
+    flags.PERMALINK: ".anchor .permalink .headerlink .hash .hash-link .anchor-icon .header-anchor",
+}
+
+_LONGEST_TEXT: Final = 24
+_GLYPHS: Final = "#¶§🔗⚓∞⌗↩↑↵⤴^ \xa0\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff"
+_HEADING_TOOL: Final = re.compile(r"\[? ?(?:edit|edit source|permalink|link|anchor) ?\]?")
+_NUMBER: Final = re.compile(r"[\[(]? ?(?:[0-9]{1,4}|[a-z*†‡]|(?:note|nb)\s[0-9]{1,3}) ?[\])]?\.?")
+_NOTE_TARGET: Final = re.compile(rb"fn|ftn|foot|note|cite|ref|edn")
+
+
+def _is_glyph(text: str) -> bool:
+    """A sign, a character of an icon font, or a numbered return arrow."""
+    rest = text.strip(_GLYPHS)
+    if text[0] in "↩↑" and rest.isdigit():
+        return True
+    return rest == "" or (len(rest) == 1 and "\ue000" <= rest <= "\uf8ff")
+
+
+@final
+class AnchorProbe(Probe):
+    """Reads a short link, or a raised element that may hold one."""
+
+    def __init__(self, root: Element, is_raised: bool, is_in_heading: bool) -> None:
+        super().__init__()
+        self._is_link = root.name == tags.A
+        self._is_raised = is_raised
+        self._is_in_heading = is_in_heading
+        self._may_go = self._is_link or root.marks & (flags.PERMALINK | flags.ICON) != 0
+        self._is_mark = self._has_picture = False
+        self._href = b""
+        self._text: Final = Snippet(_LONGEST_TEXT)
+        self.enter(root)
+
+    def skips(self, element: Element) -> bool:
+        if element.name == tags.SVG and not self._is_link:
+            self._has_picture = True
+        return super().skips(element)
+
+    def enter(self, element: Element) -> None:
+        self._is_raised = self._is_raised or element.marks & inline_style.RAISED != 0
+        self._is_mark = self._is_mark or element.marks & flags.NOTE_MARK != 0
+        if element.name == tags.A and element.tag.has(attrs.HREF):
+            self.is_settled = self._href != b""
+            self._href = element.tag.value(attrs.HREF)
+        elif element.is_heading():
+            self.settle(AROUND_HEADING if self._is_link else ORDINARY)
+        elif element.name == tags.IMG:
+            self.is_settled = not (self._is_in_heading and self._href.startswith(b"#"))
+        elif element.marks & flags.MATH:
+            self.is_settled = True
+
+    def see(self, data: bytes, start: i64, end: i64) -> None:
+        self._text.add(data, start, end)
+        is_prose = not (self._is_in_heading or self._is_raised or self._is_mark)
+        self.is_settled = self._text.is_cut or (is_prose and self._text.begins_with_word())
+
+    def end(self) -> None:
+        text = self._text.value()
+        self.label = text.replace(b" ", b"") + b" " + self._href
+        if len(text) == 0:
+            self.settle(PERMALINK if self._may_go and not self._has_picture else ORDINARY)
+        else:
+            self.settle(self._judge(text.decode()))
+
+    def _judge(self, text: str) -> i64:
+        if self._may_go and _is_glyph(text) and not self._is_mark:
+            return PERMALINK
+        if self._is_in_heading and self._may_go and _HEADING_TOOL.fullmatch(text.lower()):
+            return PERMALINK
+        is_bracketed = text[0] == "[" and text[-1] == "]"
+        if b"#" in self._href:
+            if self._is_mark:
+                return MARK
+            if _NUMBER.fullmatch(text):
+                fragment = self._href.partition(b"#")[2].lower()
+                is_note = is_bracketed and _NOTE_TARGET.search(fragment) is not None
+                return MARK if self._is_raised or is_note else NUMBER
+        return BRACKETED if is_bracketed and self._is_raised else ORDINARY

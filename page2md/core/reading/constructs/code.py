@@ -1,0 +1,251 @@
+"""Code blocks: the text exactly, however the highlighter builds its lines."""
+
+from typing import Final, final
+
+from librt.vecs import append, pop, vec
+from mypy_extensions import i64
+
+from page2md.core.base.chars import NEWLINE
+from page2md.core.base.spans import find_byte, skip_space
+from page2md.core.conventions import inline_style
+from page2md.core.html import tags
+from page2md.core.markdown.writer import BlockWriter
+from page2md.core.reading import flags
+from page2md.core.reading.constructs.gutters import GutterProbe, NumberColumnProbe
+from page2md.core.reading.constructs.languages import language_of
+from page2md.core.reading.element import Element
+from page2md.core.reading.probe import Probe, Snippet, is_blank
+from page2md.core.reading.scope import END_LANGUAGE, IN_CELL, IN_CODE_WRAPPER, IN_LINK, Scope
+from page2md.core.reading.verdicts import CODE, DROP, ORDINARY
+
+RULES: Final[flags.Rules] = {
+    flags.CODE_BLOCK: "pre listing xmp plaintext",
+    flags.CODE_WRAPPER: (
+        ".language- .language_ .lang- .highlight .highlight- .highlighter-rouge .codehilite .hljs"
+        " .sourcecode .code .code-block .codeblock .code-example .code-toolbar .codeblockcontainer_"
+        " .expressive-code .syntaxhighlighter .fragment .mw-highlight .blob-wrapper .example-wrap"
+        " .cm-content .codemirror-code .view-lines .crayon-pre .react-code-lines"
+        " .ql-code-block-container"
+    ),
+    flags.CODE_LINE: (
+        ".line .code-line .codeline .token-line .ec-line .cm-line .codemirror-line .view-line"
+        " .highlight-line .blob-code .hljs-ln-code .crayon-line .urvanov-syntax-highlighter-line"
+        " .react-file-line .ql-code-block .giallo-l"
+    ),
+    flags.CODE_TOOL: (
+        ".lang .language-name .language-id .code-lang .code-language .example-header .toolbar"
+        " .copy .copy-button .copy-btn .copy-code .copy-code-button .copybtn .btn-copy"
+        " .code-copy .copy-to-clipboard .hljs-button .test-arrow .boring .ttc"
+        " .twoslash-popup-container"
+    ),
+}
+
+_NOT_WRAPPERS: Final = (tags.HTML, tags.BODY, tags.PRE, tags.P, tags.LI)
+
+# What each open element of a code block is.
+_KEEPS_SPACE: Final = 1
+_ENDS_LINE: Final = 2
+_IS_LINE: Final = 4  # a line even when empty
+_IN_LINE: Final = 8
+_LONGEST_TOOL: Final = 32
+
+
+@final
+class LinesProbe(Probe):
+    """Finds that a wrapper is itself the code block, because its first child is a line."""
+
+    def enter(self, element: Element) -> None:
+        self.settle(CODE if element.marks & flags.CODE_LINE else ORDINARY)
+
+    def see(self, data: bytes, start: i64, end: i64) -> None:
+        self.is_settled = not is_blank(data, start, end)
+
+
+@final
+class ToolProbe(Probe):
+    """Drops a label or toolbar beside code. A class such as `copy` may also be on prose."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text: Final = Snippet(_LONGEST_TOOL)
+
+    def skips(self, element: Element) -> bool:
+        return super().skips(element) or element.name == tags.BUTTON
+
+    def enter(self, element: Element) -> None:
+        self.is_settled = element.is_heading() or element.marks & flags.CODE_BLOCK != 0
+
+    def see(self, data: bytes, start: i64, end: i64) -> None:
+        self._text.add(data, start, end)
+        self.is_settled = self._text.is_cut
+
+    def end(self) -> None:
+        self.settle(DROP)
+
+
+@final
+class LoneCodeProbe(Probe):
+    """Finds that a `code` element with no `pre` around it shows several lines."""
+
+    def __init__(self, keeps_lines: bool) -> None:
+        super().__init__()
+        self._keeps_lines = keeps_lines
+        self._has_text = False
+        self._has_line_end = False
+
+    def enter(self, element: Element) -> None:
+        if element.name == tags.PRE:
+            self.settle(ORDINARY)
+        elif element.name == tags.BR or element.marks & (inline_style.BLOCK | flags.CODE_LINE):
+            self._has_line_end = self._has_text
+
+    def see(self, data: bytes, start: i64, end: i64) -> None:
+        while start < end:
+            line_end = find_byte(data, NEWLINE, start, end)
+            if not is_blank(data, start, line_end):
+                self._has_text = True
+                if self._has_line_end:
+                    self.settle(CODE)
+                    return
+            if line_end < end and self._keeps_lines:
+                self._has_line_end = self._has_text
+            start = line_end + 1
+
+
+@final
+class CodeReader:
+    """Takes the events inside one code block."""
+
+    def __init__(self, scope: Scope, writer: BlockWriter) -> None:
+        self._scope: Final = scope
+        self._writer: Final = writer
+        self.is_open = False
+        self.wrapper_language = b""
+        self._language = b""
+        self._kind: i64 = 0
+        self._outer = vec[i64]()
+        self._is_mid_line = False
+        self._is_line_empty = False  # a line element has begun, and nothing has come since
+        self._has_ended_line = False  # the markup just ended a line, so a newline would repeat it
+        self._has_newline = False  # the text just did
+
+    def note_wrapper(self, element: Element) -> None:
+        if element.marks & flags.CONTAINER and element.name not in _NOT_WRAPPERS:
+            self._scope.context |= IN_CODE_WRAPPER
+            language = language_of(element.tag)
+            if language:
+                self.wrapper_language = language
+                self._scope.exits |= END_LANGUAGE
+
+    def start(self, element: Element) -> None:
+        self.is_open = True
+        self._language = language_of(element.tag) or self.wrapper_language
+        is_preformatted = element.marks & (flags.CODE_BLOCK | inline_style.MONOSPACE) != 0
+        self._kind = _KEEPS_SPACE if is_preformatted else 0
+        self._is_mid_line = self._is_line_empty = self._has_ended_line = False
+        self._has_newline = False
+        self._writer.start_code()
+
+    def depth(self) -> i64:
+        return len(self._outer)
+
+    def probe_for(self, element: Element) -> Probe | None:
+        found = element.marks
+        if found & flags.GUTTER and self._scope.has(IN_CODE_WRAPPER):
+            return GutterProbe(False)
+        if element.name == tags.PRE:
+            return NumberColumnProbe()
+        if found & flags.CODE_TOOL and self._scope.has(IN_CODE_WRAPPER):
+            return ToolProbe()
+        if element.name == tags.CODE:
+            keeps_lines = (
+                found & (inline_style.KEEPS_LINES | inline_style.BLOCK | flags.CODE_WRAPPER) != 0
+            )
+            if keeps_lines or not (self._writer.has_text or self._scope.has(IN_LINK | IN_CELL)):
+                return LoneCodeProbe(keeps_lines)
+        elif found & flags.CODE_WRAPPER and element.is_block():
+            return LinesProbe()
+        return None
+
+    def probe_within(self, element: Element) -> Probe | None:
+        if element.marks & (flags.GUTTER | inline_style.UNSELECTABLE) and not self._is_mid_line:
+            return GutterProbe(False)
+        if element.name == tags.TD or element.name == tags.TH:
+            return GutterProbe(True)
+        return None
+
+    def open(self, element: Element) -> bool:
+        found = element.marks
+        kind = self._kind & (_KEEPS_SPACE | _IN_LINE)
+        if found or element.hiding:
+            name = element.name
+            if element.is_unseen() or element.verdict == DROP or found & flags.CODE_TOOL:
+                return False
+            if name == tags.BUTTON or name == tags.SVG or name == tags.NOSCRIPT:
+                return False
+            if name == tags.BR:
+                self._break_line()
+            elif name == tags.CODE or name == tags.PRE:
+                self._language = language_of(element.tag) or self._language
+            kind = _kind_of(element, kind)
+            if kind & _ENDS_LINE and self._is_mid_line:
+                self._end_line()
+            if kind & _IS_LINE:
+                self._is_line_empty = True
+        self._outer = append(self._outer, self._kind)
+        self._kind = kind
+        self._has_newline = self._has_newline and kind & _IN_LINE != 0
+        return True
+
+    def close(self) -> bool:
+        """False if it is the block itself that has closed."""
+        kind = self._kind
+        if len(self._outer) == 0:
+            self.is_open = False
+            self._writer.end_code(self._language)
+            return False
+        if kind & _ENDS_LINE and (self._is_mid_line or (kind & _IS_LINE and self._is_line_empty)):
+            self._end_line()
+            self._has_ended_line = True
+        self._outer, self._kind = pop(self._outer)
+        self._has_newline = self._has_newline and self._kind & _IN_LINE != 0
+        return True
+
+    def text(self, data: bytes, start: i64, end: i64) -> None:
+        if not (self._kind & _KEEPS_SPACE or self._is_mid_line or self._has_newline):
+            start = skip_space(data, start, end)
+        elif self._has_ended_line and not self._is_line_empty and data[start] == NEWLINE:
+            start += 1
+        self._has_ended_line = False
+        if start < end:
+            self._writer.code_text(data, start, end)
+            self._is_mid_line = data[end - 1] != NEWLINE
+            self._is_line_empty = False
+            self._has_newline = not self._is_mid_line
+
+    def _break_line(self) -> None:
+        """A `br` adds nothing to a line element that has ended its line already."""
+        has_ended = self._has_newline if self._kind & _IN_LINE else self._has_ended_line
+        if self._is_line_empty or not has_ended:
+            self._end_line()
+        self._has_ended_line = self._has_newline = False
+
+    def _end_line(self) -> None:
+        self._writer.code_text(b"\n", 0, 1)
+        self._has_newline = False
+        self._is_mid_line = self._is_line_empty = self._has_ended_line = False
+
+
+def _kind_of(element: Element, inherited: i64) -> i64:
+    name = element.name
+    if element.marks & flags.CODE_LINE or name == tags.LI:
+        return _KEEPS_SPACE | _ENDS_LINE | _IS_LINE | _IN_LINE
+    if name == tags.TR:
+        return _ENDS_LINE | _IS_LINE
+    if name == tags.TD:
+        return 0 if element.marks & flags.CODE_WRAPPER else _KEEPS_SPACE
+    if name == tags.TABLE or name == tags.OL or name == tags.UL:
+        return _ENDS_LINE
+    if element.marks & (flags.CODE_BLOCK | inline_style.MONOSPACE | inline_style.KEEPS_LINES):
+        inherited |= _KEEPS_SPACE
+    return inherited | _ENDS_LINE if element.is_block() else inherited

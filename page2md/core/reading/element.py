@@ -1,0 +1,147 @@
+"""A start tag with all that its name, role, classes and style say, each read once."""
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from page2md.core.base.chars import COLON, HYPHEN, LOWER_CASE, UNDERSCORE, lowered
+from page2md.core.base.memo import Memo
+from page2md.core.base.spans import find_blank
+from page2md.core.base.word_table import Vocabulary, extend_hash, hash_span, hash_word
+from page2md.core.conventions import inline_style
+from page2md.core.conventions.hidden import hiding_with_style
+from page2md.core.html import attrs, tags
+from page2md.core.html.names import element_number
+from page2md.core.html.tag import IN_MATHML, IN_SVG, Tag, parse_tag
+from page2md.core.reading import flags
+
+# The roles that make a generic element read as a native one.
+_NATIVE_NAMES: Final = Vocabulary(
+    {
+        "button": tags.BUTTON,
+        "cell": tags.TD,
+        "columnheader": tags.TH,
+        "heading": tags.H2,
+        "main": tags.MAIN,
+        "row": tags.TR,
+        "rowheader": tags.TD,
+        "table": tags.TABLE,
+    }
+)
+_LANGUAGE_ATTRIBUTES: Final = 1 << attrs.DATA_LANG | 1 << attrs.DATA_LANGUAGE
+_MAY_HIDE: Final = 1 << attrs.STYLE | 1 << attrs.HIDDEN | 1 << attrs.ARIA_HIDDEN | 1 << attrs.INERT
+_NO_TAG: Final = parse_tag(b"<span>")
+
+
+@final
+class Lexicon:
+    """The families' rules, gathered for looking up."""
+
+    def __init__(self, tables: list[flags.Rules]) -> None:
+        found: dict[str, int] = {}
+        for table in tables:
+            for bits, selectors in table.items():
+                for selector in selectors.split():
+                    found[selector] = found.get(selector, 0) | bits
+        self.classes: Final = Vocabulary({key[1:]: found[key] for key in found if key[0] == "."})
+        self.openings: Final = Vocabulary({key[1:4]: 1 for key in found if key[0] == "."})
+        self.roles: Final = Vocabulary({key[5:]: found[key] for key in found if key[:5] == "role="})
+        self.native: Final = vec[i64]([0] * tags.COUNT)
+        custom: dict[str, int] = {}
+        for name, bits in found.items():
+            if name[0] != "." and name[:5] != "role=":
+                number = element_number(hash_word(name))
+                if number < tags.COUNT:
+                    self.native[number] = bits
+                else:
+                    custom[name] = bits
+        self.names = Vocabulary(custom)
+
+
+@final
+class Element:
+    """Like a `Tag`, one object serves for many elements in turn."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon: Final = lexicon
+        self._classes: Final = Memo()
+        self.tag = _NO_TAG
+        self.name: i64 = 0  # the tag's, or the one that its role stands for
+        self.marks: i64 = 0  # bits of `css` and `marks`
+        self.hiding: i64 = 0  # bits of `hidden`
+        self.verdict: i64 = 0  # what a probe found
+        self.label = b""  # and the text that it took; stale unless the verdict says so
+
+    def read(self, tag: Tag) -> None:
+        lexicon = self._lexicon
+        name = tag.name
+        found: i64 = 0
+        native: i64 = 0
+        if tag.has(attrs.ROLE):
+            role = tag.keyword(attrs.ROLE)
+            found = lexicon.roles.get(role)
+            if name == tags.DIV or name == tags.SPAN or name == tags.P or name >= tags.COUNT:
+                native = _NATIVE_NAMES.get(role)
+                found |= lexicon.native[native]
+        if name < tags.COUNT:
+            found |= lexicon.native[name]
+        elif not tag.flags & (IN_SVG | IN_MATHML):
+            found |= lexicon.names.get(name - tags.COUNT) | flags.CONTAINER
+        self.tag = tag
+        self.name = native if native != 0 else name
+        self.verdict = 0
+        self.hiding = 0
+        if tag.has(attrs.CLASS) and not found & flags.DROPPED:
+            found |= self._class_marks(tag)
+        if tag.present & _LANGUAGE_ATTRIBUTES:
+            found |= flags.CODE_WRAPPER
+        if tag.present & _MAY_HIDE or name == tags.TEMPLATE or name == tags.DIALOG:
+            style = inline_style.read_style(tag)
+            found = (
+                found & ~inline_style.DISPLAY if style & inline_style.INLINE else found
+            ) | style
+            if not found & flags.SHOWN:
+                self.hiding = hiding_with_style(tag, style)
+        self.marks = found
+
+    def is_block(self) -> bool:
+        return self.marks & inline_style.BLOCK != 0
+
+    def is_heading(self) -> bool:
+        return tags.H1 <= self.name <= tags.H6
+
+    def is_unseen(self) -> bool:
+        return self.hiding != 0 or self.marks & (flags.DROPPED | flags.SCREEN_READER) != 0
+
+    def names(self) -> bytes:
+        """The classes and the id in lower case, for the rare element worth a closer look."""
+        return lowered(self.tag.value(attrs.CLASS) + b" " + self.tag.value(attrs.ID))
+
+    def _class_marks(self, tag: Tag) -> i64:
+        start, end = tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS)
+        if not self._classes.find(tag.source, start, end):
+            self._classes.keep(_marks_of_words(tag.source, start, end, self._lexicon))
+        return self._classes.number
+
+
+def _marks_of_words(data: bytes, at: i64, end: i64, lexicon: Lexicon) -> i64:
+    found: i64 = 0
+    while at < end:
+        stop = find_blank(data, at, end)
+        # Most classes begin as no rule's does, and need not be read to their end.
+        if lexicon.openings.get(hash_span(data, at, min(at + 3, stop))):
+            found |= _marks_of_word(data, at, stop, lexicon.classes)
+        at = stop + 1
+    return found
+
+
+def _marks_of_word(data: bytes, start: i64, end: i64, classes: Vocabulary) -> i64:
+    hashed: i64 = 0
+    prefix: i64 = 0
+    for at in range(start, end):
+        byte: i64 = LOWER_CASE[data[at]]
+        hashed = extend_hash(hashed, byte)
+        if prefix == 0 and (byte == HYPHEN or byte == UNDERSCORE or byte == COLON):
+            prefix = hashed
+    return classes.get(hashed) | classes.get(prefix)

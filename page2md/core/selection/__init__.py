@@ -1,0 +1,1 @@
+"""CSS selectors, matched against a stream of elements."""

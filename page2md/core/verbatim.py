@@ -1,0 +1,64 @@
+"""A page that came as Markdown: decoded, and otherwise left as it is."""
+
+import re
+
+from page2md.core.base.spill import PageStore
+from page2md.core.base.spool import Spool
+from page2md.core.html.decoder import Decoder
+from page2md.core.html.urls import UrlResolver
+from page2md.core.markdown.layout import Layout
+from page2md.core.markdown_lines import MarkdownLines
+from page2md.core.metadata.fields import Metadata
+from page2md.core.pipeline import LayoutFactory
+from page2md.errors import WarningLog
+from page2md.options import Options
+
+_TITLE_WINDOW = 4096  # a title stands at the top; a "# " further down may be a comment in code
+_FIRST_HEADING = re.compile(rb"^(?:```|~~~|# +([^\r\n]+))", re.MULTILINE)
+
+
+class Verbatim:
+    """Stands in for a `Pipeline`."""
+
+    collection = None
+
+    def __init__(self, options: Options, make_layout: LayoutFactory) -> None:
+        self.warnings = WarningLog()
+        self.metadata = Metadata(UrlResolver(options.base_url))
+        self.is_empty = True
+        # A `<meta charset>` in Markdown is an example, not a declaration.
+        self._decoder = Decoder(options.encoding or "utf-8", self.warnings, keep_line_ends=True)
+        self._store = PageStore(options.limits, self.warnings)
+        self._output = Spool(self._store)
+        self._lines = None if make_layout is Layout else MarkdownLines(make_layout(self._output))
+        self._top = b""
+
+    @property
+    def first_h1(self) -> str:
+        match = _FIRST_HEADING.search(self._top)
+        return match[1].decode(errors="ignore").strip() if match and match[1] else ""
+
+    def feed(self, chunk: bytes | str) -> None:
+        self._write(self._decoder.feed(chunk))
+
+    def finish(self) -> None:
+        self._write(self._decoder.finish())
+        if self._lines:
+            self._lines.finish()
+
+    def work(self) -> bool:
+        return False
+
+    def take(self) -> bytes:
+        return b"" if self.is_empty else self._output.take()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def _write(self, data: bytes) -> None:
+        self._top += data[: _TITLE_WINDOW - len(self._top)]
+        self.is_empty = self.is_empty and not data.strip()
+        if self._lines:
+            self._lines.feed(data.decode())
+        else:
+            self._output.write(data)

@@ -1,0 +1,1 @@
+"""Plain HTTP: guarded connections, redirects and the cache."""

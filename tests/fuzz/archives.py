@@ -1,0 +1,142 @@
+"""Damages sound archives, and checks what reading promises.
+
+It never raises or hangs; a WARC gives the same entries wherever it is divided; and a gzip member or
+zstd frame that the damage missed still gives its page.
+
+    python tests/fuzz/archives.py -max_total_time=600 -timeout=10
+"""
+
+import gzip
+import io
+import json
+import sys
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
+
+import atheris
+import brotli
+from backports import zstd
+
+with atheris.instrument_imports(include=["page2md.batch.sources"]):
+    from page2md.batch.sources import json_lines, mhtml, tar  # noqa: F401 (else loaded uninstrumented)
+    from page2md.batch.sources.entries import Document, Entry, Fault
+    from page2md.batch.sources.files import File, parts_of
+    from page2md.batch.sources.spans import Span
+    from page2md.errors import Error
+
+MAX_BYTES = 1 << 20
+PAGE = b"<!doctype html><p>Some words, and then some more words.</p>"
+RESPONSES = [
+    b"Content-Type: text/html; charset=utf-8\r\nContent-Length: 59\r\n\r\n" + PAGE,
+    b"Transfer-Encoding: chunked\r\n\r\n3b\r\n" + PAGE + b"\r\n0\r\n\r\n",
+    b"Content-Type: text/html\r\nContent-Encoding: gzip\r\n\r\n" + gzip.compress(PAGE, mtime=0),
+    b"Content-Type: text/html\r\nContent-Encoding: br\r\n\r\n" + brotli.compress(PAGE),
+    b"Content-Type: text/html\r\nContent-Encoding: deflate\r\n\r\n" + zlib.compress(PAGE),
+]
+PACKERS: list[Callable[[bytes], bytes]] = [
+    bytes,
+    partial(gzip.compress, mtime=0),
+    partial(gzip.compress, mtime=0, compresslevel=0),
+    partial(zstd.compress, options={zstd.CompressionParameter.checksum_flag: 1}),
+]
+
+
+def record(number: int, response: bytes) -> bytes:
+    block = b"HTTP/1.1 200 OK\r\n" + response
+    header = b"WARC/1.1\r\nWARC-Type: response\r\nWARC-Record-ID: %d\r\nContent-Length: %d\r\n\r\n"
+    return header % (number, len(block)) + block + b"\r\n\r\n"
+
+
+def other_archives() -> dict[str, bytes]:
+    line = json.dumps({"url": "https://example.com/", "html": PAGE.decode()}).encode() + b"\n"
+    saved = (
+        b"Date: Fri, 2 Jan 2026 03:04:05 +0100\nContent-Type: multipart/related; boundary=b\n\n"
+        b"--b\nContent-Type: text/html; charset=utf-8\n"
+        b"Content-Transfer-Encoding: quoted-printable\n"
+        b"Content-Location: https://example.com/\n\n" + PAGE + b"\n--b--\n"
+    )
+    files = {"é" * 60 + ".html": PAGE, "a.warc": b"".join(RECORDS[:2]), "a.jsonl": line * 2}
+    tarred, zipped = io.BytesIO(), io.BytesIO()
+    with (
+        tarfile.open(fileobj=tarred, mode="w") as tar_file,
+        zipfile.ZipFile(zipped, "w") as zip_file,
+    ):
+        for name, body in files.items():
+            (info := tarfile.TarInfo(name)).size = len(body)
+            tar_file.addfile(info, io.BytesIO(body))
+            zip_file.writestr(zipfile.ZipInfo(name), body)
+    whole = {"tar": tarred.getvalue()[:5120], "zip": zipped.getvalue(), "mhtml": saved}
+    return whole | {"jsonl": line * 3, "warc": b"".join(RECORDS)}
+
+
+RECORDS = [record(number, response) for number, response in enumerate(RESPONSES)]
+OTHERS = other_archives()
+SCRATCH = tempfile.NamedTemporaryFile(buffering=0)  # noqa: SIM115
+
+
+def damaged(data: bytes, choices: atheris.FuzzedDataProvider) -> bytes:
+    for _ in range(choices.ConsumeIntInRange(0, 3)):
+        at = choices.ConsumeIntInRange(0, len(data))
+        junk = choices.ConsumeBytes(choices.ConsumeIntInRange(0, 40))
+        lost = choices.PickValueInList([0, 1, len(junk), len(junk), 150, len(data)])
+        data = data[:at] + junk + data[at + lost :]
+    return data
+
+
+def results(entries: Iterable[Entry]) -> list[tuple[str | None, bytes | str]]:
+    found: list[tuple[str | None, bytes | str]] = []
+    for entry in entries:
+        if isinstance(entry, Document):
+            try:
+                found.append((entry.provenance.id, b"".join(entry.html(MAX_BYTES))))
+            except Error as error:
+                entry = entry.fault(error)
+        if isinstance(entry, Fault):
+            found.append((entry.provenance.id, entry.message))
+    return found
+
+
+def read(data: bytes, name: str) -> list[tuple[str | None, bytes | str]]:
+    SCRATCH.truncate(0)
+    SCRATCH.seek(0)
+    SCRATCH.write(data)
+    file = File(SCRATCH.name, name, "https://example.com/", len(data), member=name)
+    with open(SCRATCH.name, "rb", buffering=0) as stream:
+        return results(chain.from_iterable(parts_of(file, stream)))
+
+
+def check_division(size: int, stop: int) -> None:
+    span = Span(SCRATCH.name, size)
+    with span.open(0) as first:
+        divided = results(first.entries(stop))
+    with span.open(first.offset) as second:
+        divided += results(second.entries())
+    assert divided == results(span)
+
+
+def check(data: bytes) -> None:
+    choices = atheris.FuzzedDataProvider(data)
+    pack = choices.PickValueInList(PACKERS)
+    if choices.ConsumeBool():
+        suffix = choices.PickValueInList([*OTHERS])
+        read(damaged(pack(damaged(OTHERS[suffix], choices)), choices), f"a.{suffix}")
+        return
+    victim = choices.ConsumeIntInRange(1, len(RECORDS) - 1)
+    members = [pack(each) for each in RECORDS]
+    sound = {str(number): member for number, member in enumerate(members) if number != victim}
+    members[victim] = damaged(pack(damaged(RECORDS[victim], choices)), choices)
+    archive = b"".join(members)
+    found = read(archive, "a.warc")
+    if pack is not bytes:
+        assert all((number, PAGE) in found for number in sound), found
+    check_division(len(archive), choices.ConsumeIntInRange(1, len(archive)))
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()
