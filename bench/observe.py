@@ -1,20 +1,21 @@
 """Runs the product with a model that is not the shipped one, and notes what its chooser saw."""
 
 from dataclasses import dataclass
-from unittest.mock import patch
 
 import numpy as np
 from labels import block_words, matched_words
 from scipy import sparse
 from wcxb import Example, words_of
 
-import page2md
+from page2md.api.convert import Stream
+from page2md.api.inputs import document_of
 from page2md.core.content.main.chooser import MainChooser
 from page2md.core.content.main.features import Features
 from page2md.core.content.main.markup import FAR_DECAY, NEAR_DECAY
 from page2md.core.content.main.model import SLOTS, Model
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.outlet import Outlet
+from page2md.options import Options
 
 BLANK = bytes(3 * SLOTS)
 
@@ -37,12 +38,12 @@ class Clues:
 def convert(example: Example, model: Model) -> tuple[str, list[Survey]]:
     choosers = []
 
-    def make_chooser(content, sink, metadata, store, explain):
-        choosers.append(MainChooser(Outlet(sink, metadata), store, model))
+    def make_chooser(context, content, sink):
+        choosers.append(MainChooser(Outlet(sink, context.metadata), context.store, model))
         return choosers[-1]
 
-    with patch("page2md.core.pipeline.make_chooser", make_chooser):
-        page = page2md.convert(example.html, encoding="utf-8", base_url=example.url)
+    options = Options(encoding="utf-8", base_url=example.url)
+    page = Stream(document_of(example.html), options, make_chooser).page()
     return page.markdown, choosers[0].surveys
 
 

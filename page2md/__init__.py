@@ -15,7 +15,7 @@ from page2md.errors import (
     OptionError,
     PageWarning,
 )
-from page2md.limits import Limits
+from page2md.options import Limits
 
 __version__ = "0.1.0"
 __all__ = [

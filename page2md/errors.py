@@ -1,6 +1,14 @@
-"""What can go wrong: errors, which end a page, and warnings, which travel with it."""
+"""What can go wrong: errors, which end a page, and warnings, which travel with it.
 
+A message names a setting by its keyword, in backticks: "raise `max_spill`", or with a value,
+"pass `render="auto"`". The command prints it through `with_flags`.
+"""
+
+import re
 from dataclasses import dataclass
+
+_SETTING = re.compile(r"""`([a-z][a-z_]+)(?:=(?:True|\[?"([^"`]*)"\]?))?`""")
+_IRREGULAR_FLAGS = {"allow_hosts": "allow-host", "headers": "header"}
 
 
 class Error(Exception):
@@ -25,6 +33,16 @@ class FetchError(Error):
 
 class FetchProtectionError(FetchError):
     """A request or its answer was refused to protect the caller."""
+
+
+def with_flags(message: str) -> str:
+    """The message for a user of the command: `render="auto"` becomes --render auto."""
+
+    def flag(setting: re.Match[str]) -> str:
+        name = _IRREGULAR_FLAGS.get(setting[1], setting[1].replace("_", "-"))
+        return f"--{name}" if setting[2] is None else f"--{name} {setting[2]}"
+
+    return _SETTING.sub(flag, message)
 
 
 def missing_extra(extra: str, feature: str) -> OptionError:

@@ -144,8 +144,7 @@ class Guard:
 
 def _refusal(host: str | Address, finding: str) -> FetchProtectionError:
     return FetchProtectionError(
-        f"refused: {host} {finding}; to fetch from it, pass --allow-host {host}"
-        " (allow_hosts in Python)"
+        f'refused: {host} {finding}; to fetch from it, pass `allow_hosts=["{host}"]`'
     )
 
 

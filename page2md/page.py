@@ -1,45 +1,50 @@
 """What a conversion gives, and what it is told about where its page came from."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, fields
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
 
 from page2md.errors import PageWarning
-
-if TYPE_CHECKING:
-    from page2md.facts import Facts
+from page2md.findings import Facts
 
 Via = Literal["html", "markdown", "rendered"]
-T = TypeVar("T")
+
+STDIN = "-"
 
 
-class _OnDemand(Generic[T]):
-    """A field that may be given as a function, which is called when the field is first read."""
+@dataclass(slots=True)
+class Provenance:
+    """Where a page came from, and what its file, archive or server said of it.
 
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
+    id: what a record calls the page: a file's name, a URL, or the id of a WARC record.
+    input: the file that holds the page.
+    url: its address, which serves as its base URL unless the caller gives one.
+    truncated: only its start is there. This may be found out while the page is read.
+    via: with "markdown", the page is passed through as it is.
+    charset, media_type: from the transport's Content-Type.
+    robots: the rules that the transport's headers set for crawlers.
+    warnings: what happened on the way.
+    """
 
-    def __set__(self, instance: object, value: T | Callable[[], T]) -> None:
-        vars(instance)[self._name] = value
-
-    def __get__(self, instance: object, owner: type | None = None) -> T:
-        if instance is None:
-            raise AttributeError(self._name)  # so that the dataclass sees no default
-        value: T | Callable[[], T] = vars(instance)[self._name]
-        if callable(value):
-            value = vars(instance)[self._name] = value()
-        return value
-
-
-@dataclass(frozen=True, slots=True)
-class Origin:
-    """`source` is a file name or URL. With `via="markdown"` the input is passed through as is."""
-
-    source: str | None = None
-    via: Via = "html"
+    id: str | None = None
+    input: str | None = None
+    url: str | None = None
     captured_at: str | None = None
+    truncated: bool = False
+    via: Via = "html"
+    charset: str | None = None
+    media_type: str | None = None
+    robots: str | None = None
     screenshot: str | None = None
     warnings: tuple[PageWarning, ...] = ()
+
+
+class Document(NamedTuple):
+    """A page that is ready to be converted. `chunks` can be read once, and raises if cut short."""
+
+    chunks: Iterable[Any]  # of bytes; of str only if a caller of the library gave that
+    provenance: Provenance
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,21 +60,19 @@ class PageInfo:
     empty: there was nothing to convert.
     warnings: what the page survived, each with a stable `code` and a `message`.
     facts: what `want` asked for; otherwise None.
+    confidence: from 0 to 1, how well the main content was found; None if no model was asked.
     """
 
-    # These two may need the page's JSON-LD parsed, which takes a tenth of a conversion's time.
-    title: _OnDemand[str | None] = _OnDemand()
+    title: str | None
     url: str | None
-    metadata: _OnDemand[dict[str, str]] = _OnDemand()
+    metadata: dict[str, str]
     char_count: int
     extracted_at: str = field(compare=False)
     via: Via
     empty: bool
     warnings: list[PageWarning]
-    facts: "Facts | None"
-
-    def __getstate__(self) -> dict[str, object]:
-        return {each.name: getattr(self, each.name) for each in fields(self)}
+    facts: Facts | None
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,3 +84,8 @@ class Page(PageInfo):
     @classmethod
     def of(cls, markdown: str, info: PageInfo) -> "Page":
         return cls(markdown=markdown, **vars(info))
+
+
+def timestamp() -> str:
+    """The present moment, in ISO 8601 and UTC."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())

@@ -10,11 +10,11 @@ from contextlib import aclosing, closing
 from typing import Any, Protocol, Self, Unpack
 
 from page2md.api.conversion import Conversion
-from page2md.api.convert import Converting, origin_of
-from page2md.api.inputs import READ_SIZE, Chunk, Html, chunks_of
+from page2md.api.convert import ConversionHandle
+from page2md.api.inputs import READ_SIZE, Chunk, Html, chunks_of, provenance_of
 from page2md.api.signatures import takes_options
 from page2md.options import ConvertOptions, Options
-from page2md.page import Page
+from page2md.page import Page, Provenance
 
 
 class AsyncReadable(Protocol):
@@ -24,7 +24,7 @@ class AsyncReadable(Protocol):
 AsyncHtml = AsyncIterable[Chunk] | AsyncReadable | Html
 
 
-class _AsyncConverting(Converting):
+class _AsyncHandle(ConversionHandle):
     async def aclose(self) -> None:
         self.close()
 
@@ -35,11 +35,11 @@ class _AsyncConverting(Converting):
         await self.aclose()
 
 
-class AsyncStream(_AsyncConverting):
+class AsyncStream(_AsyncHandle):
     """An async iterator of Markdown pieces, which reads its input only as they are taken."""
 
     def __init__(self, html: AsyncHtml, options: Options) -> None:
-        self._conversion = Conversion(options, origin_of(html))
+        self._conversion = Conversion(options, provenance_of(html))
         self._pieces = _pull(html, self._conversion)
 
     def __aiter__(self) -> Self:
@@ -53,12 +53,12 @@ class AsyncStream(_AsyncConverting):
         self.close()
 
 
-class AsyncConverter(_AsyncConverting):
+class AsyncConverter(_AsyncHandle):
     """A `Converter` whose pieces are taken with `async for`."""
 
     @takes_options
     def __init__(self, **options: Unpack[ConvertOptions]) -> None:
-        self._conversion = Conversion(Options.from_keywords(options))
+        self._conversion = Conversion(Options.from_keywords(options), Provenance())
 
     def feed(self, chunk: Chunk, /) -> AsyncIterator[str]:
         """The pieces that are ready. Those not taken come with the next call."""

@@ -2,24 +2,25 @@
 
 from codecs import getincrementaldecoder
 from collections.abc import Generator, Iterable
-from contextlib import closing
+from contextlib import ExitStack, closing
+from itertools import chain
 from typing import Literal, Self, get_args
 
-from page2md.api.inputs import Chunks, Html, chunks_of, mistaken_for_html
-from page2md.core.base.spill import PageStore
+from page2md.api.inputs import Html, close_chunks, document_of, slices_of
+from page2md.core.base.spill import SpillStore
 from page2md.core.cleaning.copier import Copier
 from page2md.core.cleaning.editor import Editor
 from page2md.core.cleaning.elements import Elements
 from page2md.core.cleaning.removals import Removals
 from page2md.core.collectors.addresses import Addresses
 from page2md.core.collectors.links import LinkFilter
-from page2md.core.html.decoder import Decoder
-from page2md.core.html.urls import UrlResolver
+from page2md.core.context import Context
+from page2md.core.html.decoder import Decoder, encoding_of
 from page2md.core.selection.matcher import Matcher
 from page2md.errors import OptionError, PageWarning, WarningLog
-from page2md.limits import Limits
-from page2md.options import Options
-from page2md.wants import Links, Scope
+from page2md.facts.settings import Links, Scope
+from page2md.options import Limits, Options
+from page2md.page import Document
 
 Removal = Literal[
     "scripts",
@@ -54,7 +55,7 @@ def clean(
     are written; the whole page, if none does.
     """
     options = Options(base_url, encoding=encoding, limits=Limits() if limits is None else limits)
-    return Cleaning(html, remove, links, scope, options)
+    return Cleaning(document_of(html), remove, links, scope, options)
 
 
 class Cleaning:
@@ -62,7 +63,7 @@ class Cleaning:
 
     def __init__(
         self,
-        html: Html,
+        document: Document,
         remove: Iterable[str],
         links: Links | None,
         scope: str | None,
@@ -70,17 +71,18 @@ class Cleaning:
     ) -> None:
         if not isinstance(links, Links | None):
             raise OptionError(f"links must be a page2md.facts.Links, not {links!r}")
-        self._warnings = WarningLog()
-        if mistake := mistaken_for_html(html):
-            self._warnings.add("not-html", mistake)
-        urls = UrlResolver(options.base_url)
+        context = Context(options, document.provenance)
+        self._warnings, urls = context.warnings, context.urls
         removals = Removals(
             _kinds_of(remove), urls, LinkFilter(Addresses(urls), links) if links else None
         )
         limit = None if scope is None else Scope(scope)
-        decoder = Decoder(options.encoding, self._warnings, keep_line_ends=True)
-        store = PageStore(options.limits, self._warnings)
-        self._pieces = _pieces(chunks_of(html), decoder, removals, limit, store, self._warnings)
+        decoder = Decoder(
+            encoding_of(options, document.provenance), self._warnings, keep_line_ends=True
+        )
+        self._pieces = _pieces(
+            document.chunks, decoder, removals, limit, context.store, self._warnings
+        )
 
     @property
     def warnings(self) -> list[PageWarning]:
@@ -106,19 +108,20 @@ def _kinds_of(remove: Iterable[str]) -> set[str]:
 
 
 def _pieces(
-    chunks: Chunks,
+    chunks: Iterable[bytes | str],
     decoder: Decoder,
     removals: Removals,
     scope: Scope | None,
-    store: PageStore,
+    store: SpillStore,
     warnings: WarningLog,
 ) -> Generator[str, None, None]:
-    with closing(store), closing(chunks):
+    with closing(store), ExitStack() as stack:
+        stack.callback(close_chunks, chunks)
         copier = Copier(store)
         elements = Elements(removals, Matcher(scope.compiled()) if scope else None, copier)
         editor = Editor(removals, elements, copier)
         decode = getincrementaldecoder("utf-8")().decode
-        for chunk in chunks:
+        for chunk in chain.from_iterable(map(slices_of, chunks)):
             editor.feed(decoder.feed(chunk))
             if not elements.awaits_scope:
                 yield from filter(None, map(decode, iter(copier.output.take, b"")))

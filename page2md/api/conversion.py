@@ -4,33 +4,31 @@ A conversion is READING until `finish`, ENDING while its last chunk is still bei
 while what was held back comes out, and then DONE. Closing it earlier leaves it CLOSED.
 """
 
-import time
 from codecs import utf_8_decode
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Iterable, Iterator
 from types import FunctionType
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from page2md.api.inputs import Chunk, slices_of
+from page2md.core.base.spool import Spool
+from page2md.core.choosing import make_chooser
+from page2md.core.context import Context
+from page2md.core.markdown.front_matter import front_matter
 from page2md.core.markdown.layout import Layout
-from page2md.core.metadata.fields import Metadata
-from page2md.core.metadata.title import page_title
-from page2md.core.pipeline import LayoutFactory, Pipeline
+from page2md.core.metadata.description import describe
+from page2md.core.pipeline import ChooserFactory, LayoutFactory, Pipeline
+from page2md.core.verbatim import Verbatim
 from page2md.errors import Error
+from page2md.facts.collection import Collection
 from page2md.options import Options
-from page2md.page import Origin, PageInfo
-
-if TYPE_CHECKING:
-    from page2md.core.verbatim import Verbatim
+from page2md.page import PageInfo, Provenance, timestamp
 
 COMPILED: Final = not isinstance(Layout.add, FunctionType)
 """Whether the compiled core is in use."""
 
 NO_CONTENT: Final = "<!-- page2md: no content found -->"
-UNKNOWN_ORIGIN: Final = Origin()
 
 _READING, _ENDING, _DRAINING, _DONE, _CLOSED = range(5)
-_PAGE_KEYS = ("author", "published", "site", "language", "description", "canonical")
 
 
 class ClosedError(Error, ValueError):
@@ -43,28 +41,26 @@ class Conversion:
     def __init__(
         self,
         options: Options,
-        origin: Origin = UNKNOWN_ORIGIN,
+        provenance: Provenance,
+        make_chooser: ChooserFactory = make_chooser,
         make_layout: LayoutFactory = Layout,
-        explain: bool = False,
     ) -> None:
-        self._state = _CLOSED  # for __del__, should an option be refused
-        self.options = options
-        self._origin = origin
+        self.context = context = Context(options, provenance)
+        self._collection = None
         self._pipeline: Pipeline | Verbatim
-        if origin.via == "markdown":
-            from page2md.core import verbatim
-
-            self._pipeline = verbatim.Verbatim(options, make_layout)
+        if provenance.via == "markdown":
+            self._pipeline = Verbatim(context, make_layout)
         else:
-            self._pipeline = Pipeline(options, make_layout, explain)
-        self.warnings = self._pipeline.warnings
-        for warning in origin.warnings:
-            self.warnings.add(warning.code, warning.message)
+            if options.want:
+                self._collection = Collection(
+                    options.want, context.metadata, context.urls, context.warnings
+                )
+            self._pipeline = Pipeline(context, make_chooser, make_layout, self._collection)
         self._slices: Iterator[bytes | str] = iter(())
         self._cut_character = b""
         self._owes_front_matter = options.front_matter
-        self._char_count = 0
-        self._began_at = int(time.time())
+        self.char_count = 0
+        self._began_at = timestamp()
         self._final_info: PageInfo | None = None
         self._state = _READING
 
@@ -100,20 +96,43 @@ class Conversion:
     def pieces(self) -> Iterator[str]:
         return filter(None, iter(self.step, None))
 
+    def hold_all(self, chunks: Iterable[Chunk]) -> Spool:
+        """Convert the whole page, and leave the output in its spool, for the caller to take."""
+        pipeline = self._pipeline
+        for chunk in chunks:
+            for piece in slices_of(chunk):
+                pipeline.feed(piece)
+                while pipeline.work():
+                    pass
+        pipeline.finish()
+        while pipeline.work():
+            pass
+        self._state = _DONE
+        self._explain_emptiness()
+        return pipeline.output
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the page has ended, and had nothing to convert."""
+        return self._state == _DONE and self._pipeline.is_empty
+
     @property
     def info(self) -> PageInfo:
         if self._state != _DONE:
             return self._info()
-        self._final_info = self._final_info or self._info()
+        if self._final_info is None or self._final_info.char_count != self.char_count:
+            self._final_info = self._info()
         return self._final_info
 
     def close(self) -> None:
         if self._state < _DONE:
             self._state = _CLOSED
-            self._slices = iter(())
-            self._pipeline.close()
+        self._slices = iter(())
+        self.context.store.close()
 
-    __del__ = close
+    def __del__(self) -> None:
+        if hasattr(self, "_state"):  # it has none if an option was refused
+            self.close()
 
     def _check_open(self) -> None:
         if self._state == _CLOSED:
@@ -141,71 +160,44 @@ class Conversion:
         if self._owes_front_matter:
             self._owes_front_matter = False
             return "" if pipeline.is_empty else self._counted(self._front_matter())
-        pipeline.close()
+        self.context.store.close()
         self._state = _DONE
-        return self._counted(self._no_content()) if pipeline.is_empty else None
+        self._explain_emptiness()
+        if not pipeline.is_empty:
+            return None
+        has_front_matter = self.context.options.front_matter
+        return self._counted((self._front_matter() if has_front_matter else "") + NO_CONTENT)
 
     def _counted(self, text: str) -> str:
-        self._char_count += len(text)
+        self.char_count += len(text)
         return text
 
-    def _no_content(self) -> str:
-        """An empty page's only piece."""
-        if self._pipeline.metadata.has_scripts:
-            self.warnings.add(
+    def _explain_emptiness(self) -> None:
+        if self._pipeline.is_empty and self.context.metadata.has_scripts:
+            self.context.warnings.add(
                 "script-shell",
                 "no content found: the page is an empty shell for scripts to fill in;"
-                " fetch its URL with --render auto, or save it from a browser",
+                ' fetch its URL with `render="auto"`, or save it from a browser',
             )
-        return self._front_matter() + NO_CONTENT if self.options.front_matter else NO_CONTENT
 
     def _front_matter(self) -> str:
-        from page2md.core.markdown.front_matter import front_matter
+        return front_matter(self._description())
 
-        return front_matter(self._description()())
-
-    def _description(self) -> Callable[[], dict[str, str]]:
-        """It holds none of the pipeline's stages, so a `Page` can keep it."""
-        pipeline, base_url = self._pipeline, self.options.base_url
-        return partial(_describe, pipeline.metadata, pipeline.first_h1, base_url, self._origin)
+    def _description(self) -> dict[str, str]:
+        return describe(self.context.metadata, self._pipeline.first_h1, self.context.provenance)
 
     def _info(self) -> PageInfo:
-        pipeline, is_done = self._pipeline, self._state == _DONE
-        facts = pipeline.collection.facts() if pipeline.collection and is_done else None
-        title = partial(page_title, pipeline.metadata, pipeline.first_h1)
+        context, is_done = self.context, self._state == _DONE
         description = self._description()
         return PageInfo(
-            title=title if is_done else title(),
-            url=self.options.base_url,
-            metadata=description if is_done else description(),
-            char_count=self._char_count,
-            extracted_at=_timestamp(self._began_at),
-            via=self._origin.via,
-            empty=is_done and pipeline.is_empty,
-            warnings=self.warnings.collected(),
-            facts=facts,
+            title=description.get("title"),
+            url=context.urls.page_url,
+            metadata=description,
+            char_count=self.char_count,
+            extracted_at=self._began_at,
+            via=context.provenance.via,
+            empty=self.is_empty,
+            warnings=context.warnings.collected(),
+            facts=self._collection.facts() if self._collection and is_done else None,
+            confidence=self._pipeline.confidence,
         )
-
-
-@lru_cache(maxsize=1)  # a thousand pages share each second
-def _timestamp(seconds: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(seconds))
-
-
-def _describe(
-    metadata: Metadata, first_h1: str, base_url: str | None, origin: Origin
-) -> dict[str, str]:
-    fields = metadata.fields()
-    values = {
-        "title": page_title(metadata, first_h1),
-        "source": base_url or origin.source,
-        **{key: fields.get(key) for key in _PAGE_KEYS},
-        "captured_at": origin.captured_at,
-        "screenshot": origin.screenshot,
-    }
-    return {key: value for key, value in values.items() if value}
-
-
-def check_options(options: Options) -> None:
-    """Raise now the OptionError that every page would: for a selector, say, or a charset."""
-    Conversion(options).close()

@@ -1,20 +1,19 @@
-"""Converting a page: whole, as a stream of pieces, or by pushing its chunks."""
+"""ConversionHandle a page: whole, as a stream of pieces, or by pushing its chunks."""
 
 from collections.abc import Generator, Iterable, Iterator
 from typing import Self, Unpack
 
-from page2md.api.conversion import UNKNOWN_ORIGIN, Conversion
-from page2md.api.inputs import Chunk, Html, chunks_of, mistaken_for_html, source_of
+from page2md.api.conversion import Conversion
+from page2md.api.inputs import Chunk, Html, close_chunks, document_of
 from page2md.api.signatures import takes_options
-from page2md.core.markdown.layout import Layout
-from page2md.core.pipeline import LayoutFactory
-from page2md.errors import PageWarning
+from page2md.core.choosing import make_chooser
+from page2md.core.pipeline import ChooserFactory
 from page2md.options import ConvertOptions, Options
-from page2md.page import Origin, Page, PageInfo
+from page2md.page import Document, Page, PageInfo, Provenance
 
 
-class Converting:
-    """What the streams and converters share."""
+class ConversionHandle:
+    """What every stream and converter offers: `info`, `close`, and use in a `with`."""
 
     _conversion: Conversion
 
@@ -34,30 +33,29 @@ class Converting:
         self.close()
 
 
-class Stream(Converting):
+class Stream(ConversionHandle):
     """An iterator of Markdown pieces, which reads its input only as they are taken.
 
-    It owns `chunks`, and closes them if they can be closed.
+    It owns the document's chunks, and closes them if they can be closed.
     """
 
     def __init__(
-        self,
-        chunks: Iterable[bytes | str],
-        options: Options,
-        origin: Origin = UNKNOWN_ORIGIN,
-        make_layout: LayoutFactory = Layout,
-        explain: bool = False,
+        self, document: Document, options: Options, make_chooser: ChooserFactory = make_chooser
     ) -> None:
-        self.options = options
-        self._chunks = chunks
-        self._conversion = Conversion(options, origin, make_layout, explain)
-        self._pieces = _pull(chunks, self._conversion)
+        self._chunks = document.chunks
+        self._conversion = Conversion(options, document.provenance, make_chooser)
+        self._pieces = _pull(document.chunks, self._conversion)
 
     def __iter__(self) -> Self:
         return self
 
     def __next__(self) -> str:
         return next(self._pieces)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether the piece just taken only says that the page has no content."""
+        return self._conversion.is_empty
 
     def page(self) -> Page:
         """Convert all that is left."""
@@ -68,12 +66,12 @@ class Stream(Converting):
         _release(self._chunks, self._conversion)
 
 
-class Converter(Converting):
+class Converter(ConversionHandle):
     """Converts a page whose chunks you push. It does no I/O but for its spill file."""
 
     @takes_options
     def __init__(self, **options: Unpack[ConvertOptions]) -> None:
-        self._conversion = Conversion(Options.from_keywords(options))
+        self._conversion = Conversion(Options.from_keywords(options), Provenance())
 
     def feed(self, chunk: Chunk, /) -> Iterator[str]:
         """The pieces that are ready. Those not taken come with the next call."""
@@ -98,18 +96,7 @@ def convert(html: Html, /, **options: Unpack[ConvertOptions]) -> Page:
 @takes_options
 def stream(html: Html, /, **options: Unpack[ConvertOptions]) -> Stream:
     """Convert a page in flat memory, as pieces that join to `convert(html).markdown`."""
-    return open_stream(html, Options.from_keywords(options))
-
-
-def open_stream(html: Html, options: Options, make_layout: LayoutFactory = Layout) -> Stream:
-    return Stream(chunks_of(html), options, origin_of(html), make_layout)
-
-
-def origin_of(html: object) -> Origin:
-    if isinstance(html, bytes):
-        return UNKNOWN_ORIGIN
-    mistake = mistaken_for_html(html)
-    return Origin(source_of(html), warnings=(PageWarning("not-html", mistake),) if mistake else ())
+    return Stream(document_of(html), Options.from_keywords(options))
 
 
 def _pull(chunks: Iterable[bytes | str], conversion: Conversion) -> Generator[str, None, None]:
@@ -126,5 +113,4 @@ def _pull(chunks: Iterable[bytes | str], conversion: Conversion) -> Generator[st
 
 def _release(chunks: Iterable[bytes | str], conversion: Conversion) -> None:
     conversion.close()
-    if close := getattr(chunks, "close", None):
-        close()
+    close_chunks(chunks)

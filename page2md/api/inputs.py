@@ -4,10 +4,12 @@ import os
 import re
 import zlib
 from collections.abc import AsyncIterable, Generator, Iterable, Iterator
+from gzip import GzipFile
 from typing import IO, Any, Protocol
 
 from page2md.core.pipeline import SLICE
-from page2md.errors import InputError
+from page2md.errors import InputError, PageWarning
+from page2md.page import Document, Provenance
 
 Chunk = bytes | bytearray | memoryview | str
 Chunks = Generator[bytes | str, None, None]
@@ -29,6 +31,21 @@ _FILE_NAME = re.compile(r"[^<>\n]+\.x?html?(\.gz)?", re.IGNORECASE)
 
 class InputTypeError(InputError, TypeError):
     """Also what Python raises for an argument of the wrong type."""
+
+
+def document_of(html: Html) -> Document:
+    return Document(chunks_of(html), provenance_of(html))
+
+
+def provenance_of(html: object) -> Provenance:
+    mistake = _mistaken_for_html(html)
+    warnings = (PageWarning("not-html", mistake),) if mistake else ()
+    return Provenance(_file_name_of(html), warnings=warnings)
+
+
+def close_chunks(chunks: object) -> None:
+    if close := getattr(chunks, "close", None):
+        close()
 
 
 def chunks_of(html: Html) -> Chunks:
@@ -61,7 +78,7 @@ def unpacked_chunks(file: IO[bytes]) -> Chunks:
     return _file_chunks(file, may_be_gzipped=True)
 
 
-def source_of(html: object) -> str | None:
+def _file_name_of(html: object) -> str | None:
     """The name of the file that the page is read from, if there is one."""
     if isinstance(html, os.PathLike):
         return os.fsdecode(html)
@@ -69,7 +86,7 @@ def source_of(html: object) -> str | None:
     return name if isinstance(name, str) and name and not name.startswith("<") else None
 
 
-def mistaken_for_html(html: object) -> str | None:
+def _mistaken_for_html(html: object) -> str | None:
     """A warning for a str that names a page instead of being one."""
     if isinstance(html, str) and len(html) <= _LONGEST_NAME:
         name = html.strip()
@@ -91,8 +108,6 @@ def _path_chunks(path: os.PathLike[str]) -> Chunks:
 def _file_chunks(file: Any, may_be_gzipped: bool = False) -> Chunks:
     try:
         if may_be_gzipped and file.peek(2).startswith(_GZIP_START):
-            from gzip import GzipFile
-
             with GzipFile(fileobj=file) as unpacked:
                 yield from _reads(unpacked)
         else:

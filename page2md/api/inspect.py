@@ -2,32 +2,25 @@
 
 from collections.abc import Collection as Strings
 from collections.abc import Iterable, Mapping
-from contextlib import closing
 
-from page2md.api.inputs import Html, chunks_of, mistaken_for_html
-from page2md.core.base.spill import PageStore
+from page2md.api.inputs import Html, close_chunks, document_of, slices_of
+from page2md.core.context import Context
+from page2md.core.front import Front
 from page2md.core.html.events import EventSink
-from page2md.core.html.parser import make_parser
-from page2md.core.html.urls import UrlResolver
-from page2md.core.metadata.fields import Metadata
-from page2md.core.metadata.stage import MetadataStage
-from page2md.core.react.moves import ReactMoves
-from page2md.errors import WarningLog
 from page2md.facts.collection import Collection
-from page2md.findings import Facts
-from page2md.limits import Limits
-from page2md.options import Options, ParserName
-from page2md.wants import (
+from page2md.facts.settings import (
     ClassPrefixes,
     HiddenRule,
     MarkHidden,
     Pick,
     Positions,
     Scope,
-    Want,
     settings_of,
     with_default,
 )
+from page2md.findings import Facts
+from page2md.options import Limits, Options, ParserName, Want
+from page2md.page import Document
 
 
 def inspect(
@@ -64,25 +57,23 @@ def inspect(
         settings = with_default(settings)
     limits = Limits() if limits is None else limits
     options = Options(base_url, encoding=encoding, parser=parser, limits=limits, want=settings)
-    return read_facts(html, options)
+    return read_facts(document_of(html), options)
 
 
-def read_facts(html: Html, options: Options) -> Facts:
-    warnings = WarningLog()
-    if mistake := mistaken_for_html(html):
-        warnings.add("not-html", mistake)
-    urls = UrlResolver(options.base_url)
-    metadata = Metadata(urls)
-    collection = Collection(options.want or (), metadata, urls, warnings)
-    with closing(PageStore(options.limits, warnings)) as store, closing(chunks_of(html)) as chunks:
-        moves = ReactMoves(collection.after_moves(EventSink()), store, warnings)
-        sink = MetadataStage(collection.before_moves(moves), metadata)
-        parser = make_parser(options.parser, options.encoding, sink, warnings)
-        for chunk in chunks:
-            parser.feed(chunk)
-            while moves.step():
-                pass
-        parser.finish()
-        while moves.step():
+def read_facts(document: Document, options: Options) -> Facts:
+    context = Context(options, document.provenance)
+    collection = Collection(options.want or (), context.metadata, context.urls, context.warnings)
+    try:
+        front = Front(context, EventSink(), collection)
+        for chunk in document.chunks:
+            for piece in slices_of(chunk):
+                front.feed(piece)
+                while front.step():
+                    pass
+        front.finish()
+        while front.step():
             pass
+    finally:
+        context.store.close()
+        close_chunks(document.chunks)
     return collection.facts()

@@ -1,17 +1,19 @@
 """A page as sections for retrieval, each with its heading path and under a size."""
 
-from collections.abc import Generator, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Generator
+from contextlib import closing
 from functools import partial
 from typing import Any, Self, Unpack
 
-from page2md.api.convert import Converting, Stream, open_stream
-from page2md.api.inputs import Html, source_of
-from page2md.api.records import LateProvenance, Provenance, settled, spooled
+from page2md.api.conversion import Conversion
+from page2md.api.convert import ConversionHandle
+from page2md.api.inputs import Html, close_chunks, document_of
 from page2md.api.signatures import takes_options
-from page2md.core.pipeline import LayoutFactory
+from page2md.core.markdown.sections.layout import SectionLayout
+from page2md.core.markdown.sections.queue import take_section
 from page2md.errors import OptionError
 from page2md.options import ConvertOptions, Options
+from page2md.page import Document
 
 DEFAULT_MAX_CHARS = 4000
 _LEAST_MAX_CHARS = 10  # room for a code fence around a character
@@ -36,13 +38,15 @@ class Section(dict[str, Any]):
         raise AttributeError(f"a section has no {name!r}")
 
 
-class Sections(Converting):
-    """An iterator of a page's sections."""
+class Sections(ConversionHandle):
+    """An iterator of a page's sections. Their keys take the place of front matter."""
 
-    def __init__(self, stream: Stream, provenance: Provenance) -> None:
-        self._conversion = stream._conversion
-        self._stream = stream
-        self._sections = sections_of(stream, provenance)
+    def __init__(self, document: Document, options: Options, max_chars: int) -> None:
+        check_max_chars(max_chars)
+        layout = partial(SectionLayout, max_chars=max_chars)
+        self._chunks = document.chunks
+        self._conversion = Conversion(options, document.provenance, make_layout=layout)
+        self._sections = _sections_of(document, self._conversion)
 
     def __iter__(self) -> Self:
         return self
@@ -52,7 +56,8 @@ class Sections(Converting):
 
     def close(self) -> None:
         self._sections.close()
-        self._stream.close()
+        self._conversion.close()
+        close_chunks(self._chunks)
 
 
 @takes_options
@@ -60,50 +65,32 @@ def sections(
     html: Html, /, *, max_chars: int = DEFAULT_MAX_CHARS, **options: Unpack[ConvertOptions]
 ) -> Sections:
     """Cut a page at its headings, and again where a section would have over `max_chars`."""
-    settings = section_options(Options.from_keywords(options))
-    stream = open_stream(html, settings, section_layout(max_chars))
-    return Sections(stream, Provenance(id=source_of(html) or settings.base_url))
+    return Sections(document_of(html), Options.from_keywords(options), max_chars)
 
 
-def section_options(options: Options) -> Options:
-    """A section's keys take the place of front matter."""
-    return replace(options, front_matter=False)
-
-
-def section_layout(max_chars: int) -> LayoutFactory:
+def check_max_chars(max_chars: int) -> None:
     if type(max_chars) is not int or max_chars < _LEAST_MAX_CHARS:
-        raise OptionError(f"max_chars must be {_LEAST_MAX_CHARS} or more, not {max_chars!r}")
-    from page2md.core.markdown.sections.layout import (
-        SectionLayout,  # its patterns take a while to compile
-    )
-
-    return partial(SectionLayout, max_chars=max_chars)
+        raise OptionError(f"`max_chars` must be {_LEAST_MAX_CHARS} or more, not {max_chars!r}")
 
 
-def sections_of(stream: Stream, provenance: LateProvenance) -> Generator[Section, None, None]:
+def _sections_of(document: Document, conversion: Conversion) -> Generator[Section, None, None]:
     """They wait for the end of the page, which settles its title and whether it converts."""
-    import json  # the command starts without it
-
-    with spooled((piece.encode() for piece in stream), stream.options.limits) as pieces:
-        info, known = stream.info, settled(provenance)
-        for index, line in enumerate(() if info.empty else _lines(pieces)):
-            headings, anchor, markdown = json.loads(line)
+    with closing(conversion):
+        try:
+            queue = conversion.hold_all(document.chunks)
+        finally:
+            close_chunks(document.chunks)
+        info, provenance = conversion.info, document.provenance
+        for index, (headings, anchor, markdown) in enumerate(
+            iter(partial(take_section, queue), None)
+        ):
+            conversion.char_count += len(markdown)
             yield Section(
-                id=known.id,
+                id=provenance.id or info.url,
                 index=index,
-                url=known.url or info.url,
+                url=info.url or provenance.url,
                 title=info.title,
                 headings=headings,
                 anchor=anchor or None,
                 markdown=markdown,
             )
-
-
-def _lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    begun: list[bytes] = []
-    for piece in pieces:
-        *ends, rest = piece.split(b"\n")
-        for end in ends:
-            yield b"".join([*begun, end])
-            begun.clear()
-        begun.append(rest)

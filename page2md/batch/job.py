@@ -1,21 +1,24 @@
 """What is done with each entry, wherever that happens: one entry in, at most one record out."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import astuple, dataclass, replace
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeVar
 
-from page2md.api.formats import Format
-from page2md.api.records import Provenance, Record, Write, error_record, json_line
-from page2md.batch.sources.entries import MAX_BODY, Document, Entry, Fault, Skipped, is_base_url
+from page2md.api.formats import Format, RecordFormat
+from page2md.api.records import Record, Write, convert_to_record, error_record
+from page2md.batch.sources.entries import MAX_BODY, Entry, Fault, Skipped, StoredPage
 from page2md.core.html.decoder import is_known_charset
+from page2md.core.html.urls import is_base_url
 from page2md.errors import Error
 from page2md.options import Options
-from page2md.page import Origin
+from page2md.page import Document, Provenance
 
 Compression = Literal["gz", "zst"]
 
-_JSON = Format("json")
+T = TypeVar("T")
+
+_RECORDS = RecordFormat(names_flags=False)
 
 
 @dataclass(slots=True)
@@ -33,7 +36,11 @@ class Tally:
     def pages(self) -> int:
         return self.converted + self.empty + self.failed
 
-    def count_skips(self, entries: Iterable[Entry]) -> Iterator[Document | Fault]:
+    def count(self, is_empty: bool) -> None:
+        self.empty += is_empty
+        self.converted += not is_empty
+
+    def count_skips(self, entries: Iterable[Entry]) -> Iterator[StoredPage | Fault]:
         """The entries that give a record."""
         for entry in entries:
             if isinstance(entry, Skipped):
@@ -58,48 +65,50 @@ class Outcome:
 @dataclass(frozen=True, slots=True)
 class Job:
     options: Options
-    form: Format = _JSON
+    form: Format = _RECORDS
     max_bytes: int = MAX_BODY
     compression: Compression | None = None
 
-    def write(self, entry: Document | Fault, write: Write, tally: Tally) -> Outcome:
-        if isinstance(entry, Document):
+    def write(self, entry: StoredPage | Fault, write: Write, tally: Tally) -> Outcome:
+        result = self._attempt(entry, tally, partial(self.form.write, write))
+        if isinstance(result, Fault):
+            write(self.form.failure(result.provenance, result.message, self.options))
+            return Outcome(result.provenance, "error", result.message)
+        assert isinstance(entry, StoredPage)
+        tally.count(result.empty)
+        return Outcome(entry.provenance, "empty" if result.empty else "ok", path=entry.path)
+
+    def records(self, entries: Iterable[Entry], tally: Tally) -> Iterator[Record]:
+        for entry in tally.count_skips(entries):
+            result = self._attempt(entry, tally, convert_to_record)
+            if isinstance(result, Fault):
+                yield error_record(result.provenance, result.message, self.options)
+            else:
+                tally.count(result["status"] == "empty")
+                yield result
+
+    def _attempt(
+        self, entry: StoredPage | Fault, tally: Tally, convert: Callable[[Document, Options], T]
+    ) -> T | Fault:
+        if isinstance(entry, StoredPage):
             try:
-                return self._convert(entry, write, tally)
+                html = _counted(entry.html(self.max_bytes), tally)
+                return convert(Document(html, entry.provenance), self._options_for(entry))
             except Error as error:
                 entry = entry.fault(error)
             except Exception as error:  # even a bug of ours must cost only the page that meets it
                 entry = entry.fault(f"internal error: {error!r}")
         tally.failed += 1
-        if self.form.name == "json":
-            write(json_line(error_record(entry.provenance, entry.message, self.options)))
-        return Outcome(entry.provenance, "error", entry.message)
+        return entry
 
-    def records(self, entries: Iterable[Entry], tally: Tally) -> Iterator[Record]:
-        for entry in tally.count_skips(entries):
-            line = bytearray()
-            self.write(entry, line.extend, tally)
-            yield json.loads(line)
-
-    def _convert(self, document: Document, write: Write, tally: Tally) -> Outcome:
-        html = _counted(document.html(self.max_bytes), tally)
-        provenance = document.provenance
-        source = provenance.url or provenance.id
-        origin = document.origin or Origin(source, captured_at=provenance.captured_at)
-        stream = self.form.stream(html, self._options_for(document), origin)
-        is_empty = self.form.write(write, stream, lambda: document.provenance).empty
-        tally.empty += is_empty
-        tally.converted += not is_empty
-        return Outcome(document.provenance, "empty" if is_empty else "ok", path=document.path)
-
-    def _options_for(self, document: Document) -> Options:
-        """The job's URL and charset serve the pages that have none of their own."""
-        url, charset, options = document.provenance.url, document.charset, self.options
-        return replace(
-            options,
-            base_url=url if url and is_base_url(url) else options.base_url,
-            encoding=charset if charset and is_known_charset(charset) else options.encoding,
-        )
+    def _options_for(self, page: StoredPage) -> Options:
+        """The job's URL and charset serve the stored pages that have none of their own."""
+        options, own = self.options, page.provenance
+        if options.base_url and own.url and is_base_url(own.url):
+            options = replace(options, base_url=None)
+        if options.encoding and own.input and own.charset and is_known_charset(own.charset):
+            options = replace(options, encoding=None)
+        return options
 
 
 def _counted(chunks: Iterator[bytes], tally: Tally) -> Iterator[bytes]:

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing
 from itertools import chain
 from typing import Unpack
 
-from page2md.api.conversion import check_options
+from page2md.api.checking import check_options
 from page2md.api.inputs import InputTypeError
 from page2md.api.records import Record
 from page2md.api.signatures import takes_keywords

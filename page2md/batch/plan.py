@@ -11,7 +11,7 @@ from pathlib import Path
 
 from zlib_ng.zlib_ng import crc32
 
-from page2md.batch.sources.entries import Document, Entry, limited
+from page2md.batch.sources.entries import Entry, StoredPage, limited
 from page2md.batch.sources.files import File
 from page2md.batch.sources.listing import OpenFile
 from page2md.batch.sources.spans import Span
@@ -105,7 +105,7 @@ class Planner:
                 checksum = self._pack(entry, position.checksum)
                 position = Position(number, index, position.at + 1, checksum if file.is_pipe else 0)
                 self._position, self._progress = position, before + opened.bytes_read
-                if isinstance(entry, Document) and isinstance(entry.body, Path):
+                if isinstance(entry, StoredPage) and isinstance(entry.body, Path):
                     self._parcel.weight += file.size or 0
                 if self._parcel.weight >= self.parcels.size:
                     yield from self._flush()
@@ -138,7 +138,7 @@ class Planner:
         self, entry: Entry, write: Callable[[bytes], object], checksum: int
     ) -> tuple[Entry, int]:
         """Write out a body that only this process can read, and give the entry without it."""
-        if not isinstance(entry, Document) or isinstance(entry.body, Path):
+        if not isinstance(entry, StoredPage) or isinstance(entry.body, Path):
             return entry, checksum
         chunks = limited(entry.body, self._max_bytes)
         while True:

@@ -5,12 +5,12 @@ from contextlib import ExitStack
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from page2md.api.records import Provenance
-from page2md.batch.sources.entries import Document, Entry, Fault
+from page2md.batch.sources.entries import Entry, Fault, StoredPage
 from page2md.batch.sources.files import File
 from page2md.errors import Error
 from page2md.net.settings import FetchSettings
 from page2md.options import Options
+from page2md.page import Provenance
 
 if TYPE_CHECKING:
     from page2md.net.prefetch import Fetched
@@ -37,8 +37,7 @@ def _entry(fetched: "Fetched", options: Options) -> Iterator[Entry]:
     url = fetched.url
     try:
         with fetched.open() as page:
-            own = page.options_for(options)
-            provenance = Provenance(url, None, own.base_url, page.captured_at)
-            yield Document(provenance, page.chunks, charset=own.encoding, origin=page.origin)
+            page.provenance.url = options.base_url or page.provenance.url
+            yield StoredPage(page.provenance, page.chunks)
     except Error as error:
         yield Fault(Provenance(url, None, url), str(error))

@@ -1,36 +1,15 @@
 """A command's INPUT: a file, a URL or stdin, gzipped or not."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import IO, NamedTuple, Protocol
+from typing import IO
 
 from page2md.api.inputs import unpacked_chunks
 from page2md.errors import InputError, OptionError
 from page2md.net.settings import FetchSettings, is_url, without_password
 from page2md.options import Options
-from page2md.page import Origin
-
-STDIN = "-"
-
-
-class Document(Protocol):
-    @property
-    def chunks(self) -> Iterable[bytes | str]: ...
-
-    @property
-    def origin(self) -> Origin: ...
-
-    def options_for(self, options: Options) -> Options:
-        """With the base URL and charset that the transport gave, unless the user gave them."""
-
-
-class _LocalDocument(NamedTuple):
-    chunks: Iterable[bytes | str]
-    origin: Origin
-
-    def options_for(self, options: Options) -> Options:
-        return options
+from page2md.page import STDIN, Document, Provenance
 
 
 def default_input() -> str:
@@ -55,7 +34,7 @@ def open_input(name: str, settings: FetchSettings, options: Options) -> Iterator
         else:
             file = _stdin() if name == STDIN else stack.enter_context(_opened(name))
             chunks = _refusing_archives(unpacked_chunks(file), name)
-            yield _LocalDocument(chunks, Origin(None if name == STDIN else name))
+            yield Document(chunks, Provenance(name, name))
 
 
 def _refusing_archives(chunks: Iterator[bytes | str], name: str) -> Iterator[bytes | str]:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from contextlib import suppress
 
-from page2md.errors import Error, PageWarning
+from page2md.errors import Error, PageWarning, with_flags
 
 DONE = 0
 FAILED = 1
@@ -14,7 +14,8 @@ NO_CONTENT = 3
 
 def error(cause: object, name: str | None = None) -> None:
     """`name` is the input that failed, as it was given."""
-    say(f"error: {_about(name)}{cause_of(cause) if isinstance(cause, Exception) else cause}")
+    message = cause_of(cause) if isinstance(cause, Exception) else str(cause)
+    say(f"error: {_about(name)}{with_flags(message)}")
 
 
 def cause_of(failure: Exception) -> str:
@@ -24,7 +25,7 @@ def cause_of(failure: Exception) -> str:
 
 
 def warning(message: str, name: str | None = None) -> None:
-    say(f"warning: {_about(name)}{message}")
+    say(f"warning: {_about(name)}{with_flags(message)}")
 
 
 def warnings(page_warnings: Iterable[PageWarning], name: str | None = None) -> None:

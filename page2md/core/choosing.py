@@ -1,6 +1,6 @@
 """Makes the chooser that the `content` option names."""
 
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.content.all import AllChooser
 from page2md.core.content.chooser import Chooser
 from page2md.core.content.explain import Explainer, Report
@@ -8,19 +8,20 @@ from page2md.core.content.landmark import LandmarkChooser
 from page2md.core.content.main.chooser import MainChooser
 from page2md.core.content.main.model import load_model
 from page2md.core.content.outlet import Outlet
+from page2md.core.context import Context
 from page2md.core.markdown.blocks import BlockSink
-from page2md.core.metadata.fields import Metadata
 
 
-def make_chooser(
-    content: str, sink: BlockSink, metadata: Metadata, store: PageStore, explain: bool
-) -> Chooser:
-    if explain:
-        return Explainer(_chooser_for(content, Report(sink, metadata), store))
-    return _chooser_for(content, Outlet(sink, metadata), store)
+def make_chooser(context: Context, content: str, sink: BlockSink) -> Chooser:
+    return _chooser_for(content, Outlet(sink, context.metadata), context.store)
 
 
-def _chooser_for(content: str, outlet: Outlet, store: PageStore) -> Chooser:
+def make_explainer(context: Context, content: str, sink: BlockSink) -> Chooser:
+    """A chooser that writes a line about each block, in place of the blocks that it keeps."""
+    return Explainer(_chooser_for(content, Report(sink, context.metadata), context.store))
+
+
+def _chooser_for(content: str, outlet: Outlet, store: SpillStore) -> Chooser:
     if content == "all":
         return AllChooser(outlet, store)
     if content == "landmark":

@@ -2,16 +2,12 @@
 
 import re
 
-from page2md.core.base.spill import PageStore
 from page2md.core.base.spool import Spool
-from page2md.core.html.decoder import Decoder
-from page2md.core.html.urls import UrlResolver
+from page2md.core.context import Context
+from page2md.core.html.decoder import Decoder, encoding_of
 from page2md.core.markdown.layout import Layout
 from page2md.core.markdown_lines import MarkdownLines
-from page2md.core.metadata.fields import Metadata
 from page2md.core.pipeline import LayoutFactory
-from page2md.errors import WarningLog
-from page2md.options import Options
 
 _TITLE_WINDOW = 4096  # a title stands at the top; a "# " further down may be a comment in code
 _FIRST_HEADING = re.compile(rb"^(?:```|~~~|# +([^\r\n]+))", re.MULTILINE)
@@ -20,17 +16,15 @@ _FIRST_HEADING = re.compile(rb"^(?:```|~~~|# +([^\r\n]+))", re.MULTILINE)
 class Verbatim:
     """Stands in for a `Pipeline`."""
 
-    collection = None
+    confidence = None
 
-    def __init__(self, options: Options, make_layout: LayoutFactory) -> None:
-        self.warnings = WarningLog()
-        self.metadata = Metadata(UrlResolver(options.base_url))
+    def __init__(self, context: Context, make_layout: LayoutFactory) -> None:
         self.is_empty = True
         # A `<meta charset>` in Markdown is an example, not a declaration.
-        self._decoder = Decoder(options.encoding or "utf-8", self.warnings, keep_line_ends=True)
-        self._store = PageStore(options.limits, self.warnings)
-        self._output = Spool(self._store)
-        self._lines = None if make_layout is Layout else MarkdownLines(make_layout(self._output))
+        encoding = encoding_of(context.options, context.provenance) or "utf-8"
+        self._decoder = Decoder(encoding, context.warnings, keep_line_ends=True)
+        self.output = Spool(context.store)
+        self._lines = None if make_layout is Layout else MarkdownLines(make_layout(self.output))
         self._top = b""
 
     @property
@@ -50,10 +44,7 @@ class Verbatim:
         return False
 
     def take(self) -> bytes:
-        return b"" if self.is_empty else self._output.take()
-
-    def close(self) -> None:
-        self._store.close()
+        return b"" if self.is_empty else self.output.take()
 
     def _write(self, data: bytes) -> None:
         self._top += data[: _TITLE_WINDOW - len(self._top)]
@@ -61,4 +52,4 @@ class Verbatim:
         if self._lines:
             self._lines.feed(data.decode())
         else:
-            self._output.write(data)
+            self.output.write(data)

@@ -47,8 +47,7 @@ if TYPE_CHECKING:
     from page2md.core.conventions.consent import CONSENT_SELECTORS
     from page2md.core.metadata.json_ld import read_structured_data
     from page2md.facts.hidden import hidden_from_readers, hides_content
-    from page2md.findings import Facts
-    from page2md.wants import (
+    from page2md.facts.settings import (
         ClassPrefixes,
         Forms,
         Head,
@@ -67,14 +66,15 @@ if TYPE_CHECKING:
         StructuredData,
         Styles,
         Text,
-        Want,
     )
+    from page2md.findings import Facts
+    from page2md.options import Want
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"page2md.{_HOMES.get(name, 'wants')}"), name)
+        return getattr(import_module(f"page2md.{_HOMES.get(name, 'facts.settings')}"), name)
 
     def __dir__() -> list[str]:
         return __all__

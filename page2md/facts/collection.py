@@ -27,8 +27,9 @@ from page2md.core.html.urls import UrlResolver
 from page2md.core.metadata.fields import Metadata
 from page2md.core.selection.selectors import compile_selector
 from page2md.errors import WarningLog
+from page2md.facts.settings import settings_of
 from page2md.findings import Facts, PageMeta
-from page2md.wants import Want, settings_of
+from page2md.options import Want
 
 
 class Collection:

@@ -5,7 +5,7 @@ from dataclasses import asdict, fields
 from itertools import chain
 from typing import Any
 
-from page2md.api.conversion import check_options
+from page2md.api.checking import check_options
 from page2md.api.records import Record
 from page2md.batch.job import Job, Tally
 from page2md.batch.sources.entries import MAX_BODY

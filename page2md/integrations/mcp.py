@@ -22,13 +22,15 @@ try:
 except ImportError as error:
     raise missing_extra("mcp", "the MCP server") from error
 
-from page2md.api.conversion import check_options
+from page2md.api.checking import check_options
 from page2md.api.convert import Stream
+from page2md.api.inputs import document_of
 from page2md.api.inspect import read_facts
 from page2md.integrations.paging import ResultPage, Results
 from page2md.net.pages import Fetcher
 from page2md.net.settings import FetchSettings, without_password
 from page2md.options import Content, Options
+from page2md.page import Document
 
 P = ParamSpec("P")
 
@@ -115,7 +117,7 @@ class Tools:
         )
         check_options(options)
         with self._fetcher.open(url, options) as document:
-            pieces = Stream(document.chunks, document.options_for(options), document.origin)
+            pieces = Stream(document, options)
             return self._converted(pieces, max_chars)
 
     def convert_html(
@@ -158,13 +160,13 @@ class Tools:
         options = Options(base_url=base_url, want=want)
         check_options(options)
         if url is None and html is not None:
-            return self._inspected(html, options, max_chars)
+            return self._inspected(document_of(html), options, max_chars)
         if url is None or html is not None:
             raise OptionError("give either url or html")
         with self._fetcher.open(url, Options()) as document:
-            if document.is_markdown:
+            if document.provenance.via == "markdown":
                 raise InputError("this is a Markdown or text file, not HTML; use convert_url")
-            return self._inspected(document.chunks, document.options_for(options), max_chars)
+            return self._inspected(document, options, max_chars)
 
     def next_page(
         self,
@@ -178,10 +180,8 @@ class Tools:
         with pieces:
             return _blocks(self._results.first_page(pieces, max_chars), pieces.info.warnings)
 
-    def _inspected(
-        self, html: Iterable[bytes] | str, options: Options, max_chars: int
-    ) -> list[str]:
-        facts = read_facts(html, options)
+    def _inspected(self, document: Document, options: Options, max_chars: int) -> list[str]:
+        facts = read_facts(document, options)
         text = json.dumps(facts.to_dict(), ensure_ascii=False)
         return _blocks(self._results.first_page([text], max_chars), facts.warnings)
 

@@ -4,12 +4,10 @@ import tempfile
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
-from dataclasses import replace
 from typing import IO, TYPE_CHECKING, Any, Self, Unpack
 
-from page2md.api.conversion import check_options
+from page2md.api.checking import check_options
 from page2md.api.convert import Stream
-from page2md.api.document import Document
 from page2md.api.signatures import takes_keywords
 from page2md.errors import FetchError, FetchProtectionError, OptionError, PageWarning
 from page2md.guard import parse_url
@@ -20,7 +18,7 @@ from page2md.net.http.redirects import Visit
 from page2md.net.settings import FetchOptions, FetchSettings
 from page2md.net.words import has_words
 from page2md.options import Options
-from page2md.page import Origin, Page
+from page2md.page import Document, Page, Provenance
 
 if TYPE_CHECKING:
     from page2md.net.browser.chromium import Browser
@@ -48,7 +46,7 @@ def stream_url(url: str, /, **options: Unpack[FetchOptions]) -> Stream:
     with ExitStack() as stack:
         document = stack.enter_context(open_page(url, converting, settings))
         chunks = _OwningChunks(document.chunks, stack.pop_all())
-    return Stream(chunks, document.options_for(converting), document.origin)
+    return Stream(Document(chunks, document.provenance), converting)
 
 
 class _OwningChunks:
@@ -106,7 +104,7 @@ class Fetcher:
             if render == "never" or isinstance(error, FetchProtectionError):
                 raise
             return self._rendered_after(error, url, _temporary_file(files, options))
-        if static.is_markdown:
+        if static.provenance.via == "markdown":
             return static
         try:
             if render == "always" or (
@@ -115,21 +113,21 @@ class Fetcher:
                 return self._rendered(url, _temporary_file(files, options))
             if self._settings.screenshots is None:
                 return static
-            origin = replace(static.origin, screenshot=self._render(url, None).screenshot)
+            static.provenance.screenshot = self._render(url, None).screenshot
         except FetchError as error:
             if render == "always" or isinstance(error, FetchProtectionError):
                 raise
             warning = PageWarning(
                 "browser-failed", f"the page was not rendered or pictured: {error}"
             )
-            origin = replace(static.origin, warnings=(warning,))
-        return replace(static, origin=origin)
+            static.provenance.warnings += (warning,)
+        return static
 
     def _saved(self, url: str, file: IO[bytes]) -> Document:
         with open_url(url, self._settings, self._visit) as document, writing_to(TEMPORARY):
             file.writelines(document.chunks)
             file.flush()
-        return replace(document, chunks=_FromStart(file))
+        return Document(_FromStart(file), document.provenance)
 
     def _rendered_after(self, static_error: FetchError, url: str, file: IO[bytes]) -> Document:
         try:
@@ -140,10 +138,9 @@ class Fetcher:
             raise static_error from error  # it names the cause more plainly
 
     def _rendered(self, url: str, file: IO[bytes]) -> Document:
-        origin = self._render(url, file)
-        return Document(origin.source or url, "utf-8", origin, _FromStart(file))
+        return Document(_FromStart(file), self._render(url, file))
 
-    def _render(self, url: str, file: IO[bytes] | None) -> Origin:
+    def _render(self, url: str, file: IO[bytes] | None) -> Provenance:
         with self._visit(parse_url(url)):
             return self._started_browser().render(url, self._settings, file)
 

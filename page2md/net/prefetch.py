@@ -5,13 +5,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 from uuid import uuid4
 
-from page2md.api.document import Document
 from page2md.errors import Error, FetchError
 from page2md.guard import parse_url
 from page2md.net.files import TEMPORARY, read_chunks, writing_to
@@ -20,6 +19,7 @@ from page2md.net.pages import Fetcher
 from page2md.net.politeness import Manners
 from page2md.net.settings import FetchSettings, is_url, without_password
 from page2md.options import Options
+from page2md.page import Document
 
 T = TypeVar("T")
 
@@ -41,7 +41,7 @@ class Fetched:
         document, path = self.outcome
         try:
             with path.open("rb") as file:
-                yield replace(document, chunks=read_chunks(file))
+                yield Document(read_chunks(file), document.provenance)
         finally:
             path.unlink(missing_ok=True)
 
@@ -102,7 +102,7 @@ class Crawl:
             path.open("wb") as file,
         ):
             file.writelines(document.chunks)
-        return replace(document, chunks=())
+        return Document((), document.provenance)
 
 
 @dataclass(frozen=True, slots=True)

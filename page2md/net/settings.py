@@ -69,7 +69,7 @@ class FetchSettings:
             Guard(self.allow_hosts)  # a bad entry is reported now, not once for each URL
 
     def _invalid(self, name: str, allowed: str) -> OptionError:
-        return OptionError(f"{name} must be {allowed}, not {getattr(self, name)!r}")
+        return OptionError(f"`{name}` must be {allowed}, not {getattr(self, name)!r}")
 
 
 def is_url(name: str) -> bool:

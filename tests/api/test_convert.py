@@ -17,7 +17,7 @@ import page2md
 from page2md.api.convert import Stream
 from page2md.core.markdown.front_matter import front_matter
 from page2md.options import ConvertOptions, Options
-from page2md.page import Origin
+from page2md.page import Document, Provenance
 
 HTML = "<title>Café</title><h1>Café</h1><p>Über <a href='/x'>日本</a></p>"
 MARKDOWN = "# Café\n\nÜber [日本](/x)\n"
@@ -166,9 +166,9 @@ def test_leaving_a_converter_does_not_finish_it():
 
 def test_markdown_passes_through_as_it_is():
     text = "# Title\r\n\r\n<meta charset=koi8-r> é *a*"
-    page = Stream([text.encode()], Options(), Origin(via="markdown")).page()
+    page = Stream(Document([text.encode()], Provenance(via="markdown")), Options()).page()
     assert (page.markdown, page.title, page.via) == (text, "Title", "markdown")
-    assert Stream([b" \n"], Options(), Origin(via="markdown")).page().empty
+    assert Stream(Document([b" \n"], Provenance(via="markdown")), Options()).page().empty
 
 
 @pytest.mark.parametrize(

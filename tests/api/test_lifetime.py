@@ -102,7 +102,7 @@ def test_an_abandoned_converter_leaves_no_file_open(open_files):
 
 def test_a_failed_page_leaves_no_file_open(open_files):
     before = open_files()
-    with pytest.raises(page2md.LimitError, match="--max-spill"):
+    with pytest.raises(page2md.LimitError, match="`max_spill`"):
         page2md.convert(LONG_CODE, limits=page2md.Limits(spool_memory=0, max_spill=100_000))
     assert open_files() == before
 

@@ -9,10 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import page2md
-from page2md.api.formats import Format
-from page2md.api.records import Provenance
+from page2md.api.formats import SectionsFormat
 from page2md.options import Options
-from page2md.page import Origin
+from page2md.page import Document, Provenance
 
 OUTLINE = """<title>Guide</title><p>Before.</p><h1 id=top>Guide</h1><p>Intro.</p>
 <h2 id=a>Part <em>A</em></h2><p>One.</p><h4>Deep</h4><p>Two.</p><h2><a id=b></a>B</h2><p>Three."""
@@ -138,9 +137,9 @@ def test_a_bad_size_is_refused_at_once(max_chars):
 
 def test_a_page_that_came_as_markdown_has_sections_too():
     text = b"# A\r\nOne\r\ntwo\r\n\r\n```sh\r\n# comment\r\n\r\n```\r\n## B\r\nThree"
-    form, lines = Format("sections"), []
-    stream = form.stream([text[:9], text[9:]], Options(), Origin(via="markdown"))
-    form.write(lines.append, stream, Provenance("a.md"))
+    form, lines = SectionsFormat(), []
+    document = Document([text[:9], text[9:]], Provenance("a.md", via="markdown"))
+    form.write(lines.append, document, Options())
     assert [(each["headings"], each["markdown"]) for each in map(json.loads, lines)] == [
         (["A"], "# A\n\nOne\ntwo\n\n```sh\n# comment\n\n```"),
         (["A", "B"], "## B\n\nThree"),

@@ -185,7 +185,7 @@ def test_the_output_file_keeps_its_link_and_mode(cli):
         (["a.html", "--max-spill", "lots"], 2, "not a size"),
         (["a.html", "--want", "links"], 2, "--format json"),
         (["a.html", "--max-chars", "50"], 2, "--format sections"),
-        (["a.html", "--format", "sections", "--max-chars", "0"], 2, "max_chars"),
+        (["a.html", "--format", "sections", "--max-chars", "0"], 2, "--max-chars"),
         (["a.html", "--format", "json", "--explain"], 2, "--explain"),
         (["a.html", "-o", "absent/out.md"], 1, "cannot write to absent/out.md"),
         (["a.html", "-o", "."], 1, "cannot write to ."),

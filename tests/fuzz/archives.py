@@ -24,7 +24,7 @@ from backports import zstd
 
 with atheris.instrument_imports(include=["page2md.batch.sources"]):
     from page2md.batch.sources import json_lines, mhtml, tar  # noqa: F401 (else loaded uninstrumented)
-    from page2md.batch.sources.entries import Document, Entry, Fault
+    from page2md.batch.sources.entries import Entry, Fault, StoredPage
     from page2md.batch.sources.files import File, parts_of
     from page2md.batch.sources.spans import Span
     from page2md.errors import Error
@@ -91,7 +91,7 @@ def damaged(data: bytes, choices: atheris.FuzzedDataProvider) -> bytes:
 def results(entries: Iterable[Entry]) -> list[tuple[str | None, bytes | str]]:
     found: list[tuple[str | None, bytes | str]] = []
     for entry in entries:
-        if isinstance(entry, Document):
+        if isinstance(entry, StoredPage):
             try:
                 found.append((entry.provenance.id, b"".join(entry.html(MAX_BYTES))))
             except Error as error:

@@ -101,17 +101,17 @@ PIECES = [
 
 def moved_events(html: str, chunk_size: int) -> str:
     """What comes out of the React stage, written as HTML; an unplaced segment has a `!`."""
-    from page2md.core.base.spill import PageStore
+    from page2md.core.base.spill import SpillStore
     from page2md.core.html import tape
     from page2md.core.html.balancer import Balancer
     from page2md.core.html.tag import UNPLACED_SEGMENT, Tag
     from page2md.core.html.tokenizer import Tokenizer
     from page2md.core.react.moves import ReactMoves
     from page2md.errors import WarningLog
-    from page2md.limits import Limits
+    from page2md.options import Limits
 
     warnings, recorder = WarningLog(), tape.Recorder()
-    moves = ReactMoves(recorder, PageStore(Limits(), warnings), warnings)
+    moves = ReactMoves(recorder, SpillStore(Limits(), warnings), warnings)
     tokenizer = Tokenizer(Balancer(moves, warnings), warnings)
     for start in range(0, len(html), chunk_size):
         tokenizer.feed(html[start : start + chunk_size].encode())

@@ -36,7 +36,7 @@ def render(browser, allowing, monkeypatch):
         options = options or Options(content="all")
         fetcher = Fetcher(replace(allowing(*hosts, render="always", timeout=60), **settings))
         with fetcher, fetcher.open(url, options) as document:
-            return Stream(document.chunks, document.options_for(options), document.origin).page()
+            return Stream(document, options).page()
 
     return render
 

@@ -8,7 +8,7 @@ import pytest
 import page2md
 from page2md import FetchError, FetchProtectionError, LimitError, OptionError
 from page2md.net.pages import Fetcher
-from page2md.page import Origin
+from page2md.page import Provenance
 
 
 class FakeBrowser:
@@ -21,7 +21,7 @@ class FakeBrowser:
         if self.failure:
             raise self.failure
         html.write("<meta charset=koi8-r><p>Rendered é".encode())
-        return Origin(url, "rendered")
+        return Provenance(url, url=url, via="rendered")
 
 
 @pytest.fixture

@@ -1,28 +1,26 @@
 """What reading an input gives: a document to convert, a fault to report, or a skip to count."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from page2md.api.records import Provenance
 from page2md.batch.sources.compression import unpacked
 from page2md.batch.sources.reader import Damage, drain, file_chunks
-from page2md.core.html.urls import UrlResolver
-from page2md.errors import LimitError, OptionError
-from page2md.page import Origin
+from page2md.errors import LimitError
+from page2md.page import Provenance
 
 MAX_BODY = 1 << 30
 """The default limit of a page after decompression, which stops a bomb within seconds."""
 
-Unwrap = Callable[["Document", Iterator[bytes]], Iterator[bytes]]
+Unwrap = Callable[["StoredPage", Iterator[bytes]], Iterator[bytes]]
 
 
-def _unpack(_: "Document", body: Iterator[bytes]) -> Iterator[bytes]:
+def _unpack(_: "StoredPage", body: Iterator[bytes]) -> Iterator[bytes]:
     return unpacked(body)
 
 
 @dataclass(slots=True)
-class Document:
+class StoredPage:
     """A page as it is stored. Its body can be read only until the next entry is asked for.
 
     `unwrap` turns the body into HTML, and fills in what only the body tells. It is kept apart from
@@ -34,16 +32,14 @@ class Document:
     body: Iterable[bytes] | Path
     place: str = ""
     path: str | None = None
-    charset: str | None = None
     unwrap: Unwrap = _unpack
-    origin: Origin | None = None
 
     def html(self, max_bytes: int) -> Iterator[bytes]:
         body = _read(self.body) if isinstance(self.body, Path) else iter(self.body)
         return limited(_then_drain(self.unwrap(self, limited(body, max_bytes)), body), max_bytes)
 
     def mark_truncated(self) -> None:
-        self.provenance = replace(self.provenance, truncated=True)
+        self.provenance.truncated = True
 
     def fault(self, cause: object) -> "Fault":
         """If the archive turns out to be damaged here, that is the real cause."""
@@ -68,7 +64,7 @@ class Skipped:
     """A file or response that is not a page."""
 
 
-Entry = Document | Fault | Skipped
+Entry = StoredPage | Fault | Skipped
 
 
 class Body:
@@ -95,15 +91,7 @@ class Body:
             raise self.damage
 
 
-def is_base_url(url: str) -> bool:
-    try:
-        UrlResolver(url)
-    except OptionError:
-        return False
-    return True
-
-
-def limited(chunks: Iterable[bytes], max_bytes: int, limit: str = "--max-bytes") -> Iterator[bytes]:
+def limited(chunks: Iterable[bytes], max_bytes: int, limit: str = "`max_bytes`") -> Iterator[bytes]:
     size = 0
     for chunk in chunks:
         if (size := size + len(chunk)) > max_bytes:

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING
 from urllib.parse import quote
 
-from page2md.api.records import Provenance
 from page2md.batch.sources.compression import codec_of, peek_head, unpacked
-from page2md.batch.sources.entries import Document, Entry, Fault, Skipped
+from page2md.batch.sources.entries import Entry, Fault, Skipped, StoredPage
 from page2md.batch.sources.kinds import (
     HEAD,
     Kind,
@@ -26,6 +25,7 @@ from page2md.batch.sources.kinds import (
 from page2md.batch.sources.reader import Damage, Reader, file_chunks
 from page2md.batch.sources.spans import Span
 from page2md.batch.sources.warc import WarcReader
+from page2md.page import Provenance
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo
@@ -141,9 +141,9 @@ def _entries(file: File, raw: Reader, kind: Kind | Skipped | None) -> Iterator[E
         yield file.fault(damage)
 
 
-def _document(file: File, raw: Reader, kind: Kind | None) -> Document:
+def _document(file: File, raw: Reader, kind: Kind | None) -> StoredPage:
     body = raw.chunks() if file.size is None else Path(file.input)
-    document = Document(file.provenance(), body, file.member, file.path)
+    document = StoredPage(file.provenance(), body, file.member, file.path)
     if kind is Kind.MHTML:
         from page2md.batch.sources.mhtml import html_of_mhtml
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 
 from page2md.batch.sources.compression import BROTLI, GZIP, RAW_DEFLATE, ZLIB, ZSTD, Codec
-from page2md.batch.sources.entries import Document
+from page2md.batch.sources.entries import StoredPage
 from page2md.batch.sources.kinds import HEAD, looks_like_html
 from page2md.batch.sources.reader import CutOff, Damage, Reader
 
@@ -46,7 +46,7 @@ def charset_of(content_type: str) -> str | None:
     return match[1] if match else None
 
 
-def decode_body(headers: Headers, document: Document, body: Iterator[bytes]) -> Iterator[bytes]:
+def decode_body(headers: Headers, document: StoredPage, body: Iterator[bytes]) -> Iterator[bytes]:
     """Undo chunking and compression. A body that stops short gives what it has, and is marked."""
     reader = Reader(body)
     transfer = headers.get("transfer-encoding", "").lower()
@@ -60,7 +60,7 @@ def decode_body(headers: Headers, document: Document, body: Iterator[bytes]) -> 
     return reader.chunks()
 
 
-def _unchunked(reader: Reader, document: Document) -> Iterator[bytes]:
+def _unchunked(reader: Reader, document: StoredPage) -> Iterator[bytes]:
     while match := _CHUNK_SIZE.match(reader.peek(256)):
         reader.take(match.end())
         if not (size := int(match[1], 16)):
@@ -74,7 +74,7 @@ def _unchunked(reader: Reader, document: Document) -> Iterator[bytes]:
         yield from reader.chunks()
 
 
-def _decompressed(codec: Codec, reader: Reader, document: Document) -> Iterator[bytes]:
+def _decompressed(codec: Codec, reader: Reader, document: StoredPage) -> Iterator[bytes]:
     try:
         yield from codec.members(reader)
     except CutOff as cut:

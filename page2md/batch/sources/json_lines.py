@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import chain, count
 from typing import IO, Any
 
-from page2md.api.records import Provenance
-from page2md.batch.sources.entries import Body, Document, Entry
+from page2md.batch.sources.entries import Body, Entry, StoredPage
 from page2md.batch.sources.reader import CHUNK, Reader, drain, file_chunks
 from page2md.errors import InputError, LimitError
+from page2md.page import Provenance
 
 _MAX_HELD = 1 << 20  # bytes of a line; parsed, they take several times as much
 _LINE_END = re.compile(b"\n")
@@ -32,11 +32,10 @@ def json_lines(reader: Reader, input: str, member: str = "") -> Iterator[Entry]:
         line = Body(_line(reader))
         first = next(line)
         if first.removeprefix(codecs.BOM_UTF8).strip() or len(first) == CHUNK:
-            yield Document(
-                Provenance(f"{member or input}:{number}", input),
+            yield StoredPage(
+                Provenance(f"{member or input}:{number}", input, charset="utf-8"),
                 chain([first], line),
                 f"{member}, line {number}" if member else f"line {number}",
-                charset="utf-8",
                 unwrap=_html_of_line,
             )
         drain(line)
@@ -50,7 +49,7 @@ def _line(reader: Reader) -> Iterator[bytes]:
     yield rest
 
 
-def _html_of_line(document: Document, body: Iterator[bytes]) -> Iterator[bytes]:
+def _html_of_line(document: StoredPage, body: Iterator[bytes]) -> Iterator[bytes]:
     reader = Reader(body)
     if len(reader.peek(_MAX_HELD)) == _MAX_HELD:
         chunks = _html_of_long_line(document, reader)
@@ -58,7 +57,7 @@ def _html_of_line(document: Document, body: Iterator[bytes]) -> Iterator[bytes]:
     return iter([_encoded(_read_fields(document, reader.take(_MAX_HELD)))])
 
 
-def _html_of_long_line(document: Document, reader: Reader) -> Iterator[bytes]:
+def _html_of_long_line(document: StoredPage, reader: Reader) -> Iterator[bytes]:
     """The first chunk is empty, and comes once `document` is filled in."""
     try:
         with tempfile.TemporaryFile() as file:
@@ -114,7 +113,7 @@ def _unescaped(chunks: Iterator[bytes]) -> Iterator[bytes]:
     yield _encoded(_parsed(f'"{rest}"'))
 
 
-def _read_fields(document: Document, line: bytes) -> str:
+def _read_fields(document: StoredPage, line: bytes) -> str:
     """Fill in `document`, and return the `html`."""
     fields = _parsed(line.decode("utf-8-sig", "replace"))
     if not isinstance(fields, dict):

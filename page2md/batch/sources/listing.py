@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import IO
 
-from page2md.batch.sources.entries import is_base_url
 from page2md.batch.sources.files import File, Part, parts_of
+from page2md.core.html.urls import is_base_url
 from page2md.errors import OptionError
 from page2md.net.settings import is_url
 

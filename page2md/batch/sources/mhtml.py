@@ -10,14 +10,14 @@ from email.message import Message
 from email.utils import parsedate_to_datetime
 
 from page2md.batch.sources.compression import unpacked
-from page2md.batch.sources.entries import Document, limited
+from page2md.batch.sources.entries import StoredPage, limited
 from page2md.batch.sources.http import is_html_type
 from page2md.errors import InputError
 
 _MAX_SIZE = 256 << 20  # parsing takes about five times this in memory
 
 
-def html_of_mhtml(document: Document, body: Iterator[bytes]) -> Iterator[bytes]:
+def html_of_mhtml(document: StoredPage, body: Iterator[bytes]) -> Iterator[bytes]:
     try:
         message = message_from_bytes(b"".join(limited(unpacked(body), _MAX_SIZE, "for MHTML")))
         pages = [part for part in message.walk() if is_html_type(part.get_content_type())]
@@ -30,7 +30,7 @@ def html_of_mhtml(document: Document, body: Iterator[bytes]) -> Iterator[bytes]:
     location = root["Content-Location"] or message["Snapshot-Content-Location"] or ""
     url = "".join(str(location).split()) or document.provenance.url
     document.provenance = replace(document.provenance, url=url, captured_at=_saved_at(message))
-    document.charset = root.get_content_charset()
+    document.provenance.charset = root.get_content_charset()
     is_cut = any(isinstance(each, CloseBoundaryNotFoundDefect) for each in message.defects)
     if is_cut and root is [*message.walk()][-1]:
         document.mark_truncated()

@@ -8,15 +8,14 @@ import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
-from page2md.api.records import Provenance
 from page2md.batch.sources import http
 from page2md.batch.sources.compression import Codec, Members, peek_head
-from page2md.batch.sources.entries import Body, Document, Entry, Fault, Skipped
+from page2md.batch.sources.entries import Body, Entry, Fault, Skipped, StoredPage
 from page2md.batch.sources.kinds import HEAD, looks_like_html
 from page2md.batch.sources.reader import CHUNK, CutOff, Damage, Reader
+from page2md.page import Provenance
 
 SIGNATURE = b"WARC/"
 _RECORD_START = re.compile(rb"WARC/\d\.\d\d?\r?\n[\w-]{1,40}:")
@@ -54,7 +53,7 @@ class WarcReader:
     def entries(self, stop: int = sys.maxsize) -> Iterator[Entry]:
         """Read up to the first place, at or past the offset `stop`, where reading can start."""
         while True:
-            record = Document(Provenance(self._input, self._input), ())
+            record = StoredPage(Provenance(self._input, self._input), ())
             is_reported = False
             try:
                 self._skip_line_ends()
@@ -81,7 +80,7 @@ class WarcReader:
                     yield Fault.at(record.provenance, place, damage)
                 self._recover()
 
-    def _read_header(self, record: Document) -> tuple[http.Headers, int]:
+    def _read_header(self, record: StoredPage) -> tuple[http.Headers, int]:
         stream = self._stream
         stream.mark()
         if not SIGNATURE.startswith(stream.peek(len(SIGNATURE))):
@@ -102,7 +101,7 @@ class WarcReader:
             raise Damage("the record has no valid Content-Length")
         return fields, length
 
-    def _block(self, record: Document, length: int, begins_member: bool) -> Iterator[bytes]:
+    def _block(self, record: StoredPage, length: int, begins_member: bool) -> Iterator[bytes]:
         """The record's content. It ends only once what follows shows that it is sound."""
         stream = self._stream
         while length:
@@ -147,7 +146,7 @@ class WarcReader:
                 return
 
 
-def _find_page(record: Document, fields: http.Headers, block: Reader, length: int) -> bool:
+def _find_page(record: StoredPage, fields: http.Headers, block: Reader, length: int) -> bool:
     """Whether a response or resource is a page. If so, `record` gets its body."""
     headers = {"content-type": fields.get("content-type", "")}
     if fields["warc-type"].lower() == "response" and block.peek(5) == b"HTTP/":
@@ -161,13 +160,13 @@ def _find_page(record: Document, fields: http.Headers, block: Reader, length: in
     if content_type and not content_type.startswith("application/http"):
         if not http.is_html_type(content_type):
             return False
-    elif not _sniffs_as_html(codings, replace(record), block.peek(HEAD)):
+    elif not _sniffs_as_html(codings, StoredPage(Provenance(), ()), block.peek(HEAD)):
         return False
     declared = http.number_of(headers.get("content-length", "")) or 0
     if declared > length - block.position and "transfer-encoding" not in codings:
         record.mark_truncated()
     record.body = block.chunks()
-    record.charset = http.charset_of(content_type)
+    record.provenance.charset = http.charset_of(content_type)
     record.unwrap = partial(http.decode_body, codings)
     return True
 
@@ -180,7 +179,7 @@ def _successful_headers(block: Reader) -> http.Headers | None:
     return None
 
 
-def _sniffs_as_html(codings: http.Headers, record: Document, head: bytes) -> bool:
+def _sniffs_as_html(codings: http.Headers, record: StoredPage, head: bytes) -> bool:
     try:
         return looks_like_html(Reader(http.decode_body(codings, record, iter([head]))).peek(HEAD))
     except Damage:

@@ -13,10 +13,10 @@ from page2md.batch.job import Outcome, Tally
 from page2md.batch.sources.entries import Entry
 from page2md.batch.sources.reader import CHUNK
 from page2md.batch.sources.spans import Span
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.base.spool import Spool
 from page2md.errors import WarningLog
-from page2md.limits import Limits
+from page2md.options import Limits
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ class Payload:
 
     def __init__(self, limits: Limits, memory: int) -> None:
         limits = replace(limits, spool_memory=memory, max_spill=sys.maxsize)
-        self._store = PageStore(limits, WarningLog())
+        self._store = SpillStore(limits, WarningLog())
         self._spool = Spool(self._store)
         self.write = self._spool.write
 

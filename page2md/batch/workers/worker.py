@@ -17,7 +17,7 @@ from zlib_ng import zlib_ng
 
 from page2md.batch.job import Compression, Job
 from page2md.batch.sources.compression import GZIP_WINDOW
-from page2md.batch.sources.entries import Document, Entry
+from page2md.batch.sources.entries import Entry, StoredPage
 from page2md.batch.sources.reader import CHUNK
 from page2md.batch.workers.tasks import Parcel, Payload, Range, Report, Task, receive, send
 from page2md.errors import Error
@@ -101,11 +101,11 @@ def _perform(
     entries = _read(task, report) if isinstance(task, Range) else _unpack(task, payload)
     for number, entry in enumerate(report.tally.count_skips(entries)):
         note_page(2, number)
-        if number in deaths and isinstance(entry, Document):
+        if number in deaths and isinstance(entry, StoredPage):
             entry = entry.fault(deaths[number])
         size = output.size
         outcome = job.write(entry, output.write, report.tally)
-        if outcome.error or job.form.name == "markdown":
+        if outcome.error or not job.form.is_json_lines:
             report.outcomes.append((outcome, output.size - size))
     output.finish()
     report.seconds = time.process_time() - began
@@ -122,6 +122,6 @@ def _read(task: Range, report: Report) -> Iterator[Entry]:
 
 def _unpack(task: Parcel, payload: Payload) -> Iterator[Entry]:
     for entry, start, end in task.entries:
-        if isinstance(entry, Document) and end > start:
+        if isinstance(entry, StoredPage) and end > start:
             entry.body = payload.chunks(start, end)
         yield entry

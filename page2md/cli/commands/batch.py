@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from page2md.api.conversion import check_options
+from page2md.api.checking import check_options
 from page2md.api.formats import FormatName
 from page2md.batch.engine import run
 from page2md.batch.job import Job
@@ -25,12 +25,12 @@ from page2md.cli import report
 from page2md.cli.flags.conversion import MaxChars, conversion_flags, flag_groups, format_flags
 from page2md.cli.flags.facts import fact_flags
 from page2md.cli.flags.fetching import fetch_settings
-from page2md.cli.inputs import STDIN, default_input
+from page2md.cli.inputs import default_input
 from page2md.cli.progress import Progress
 from page2md.errors import OptionError
 from page2md.net.settings import FetchSettings
-from page2md.options import Options
-from page2md.wants import Want
+from page2md.options import Options, Want
+from page2md.page import STDIN
 
 # A full disk may call for other limits or another cache. The rest is compared in other ways.
 _NOT_COMPARED = ("limits", "cache", "options", "form", "compression", "names", "ignored")
@@ -120,7 +120,7 @@ def command(
     """Convert archives, folders and lists of pages, on all cores."""
     output = output_named(out)
     form = format_flags(_format_for(output, format_name), max_chars)
-    if want and form.name != "json":
+    if want and not form.holds_facts:
         raise OptionError("facts need JSON Lines of pages: not a folder, and not --format sections")
     source = context.get_parameter_source("max_bytes")
     max_bytes = settings.max_bytes if source and source.name != "DEFAULT" else MAX_BODY
@@ -156,6 +156,8 @@ def _convert(
 ) -> int:
     survey = Survey.of(listing)
     chosen = _chosen(job.options, settings, job.form, job, listing)
+    if job.form.name != "markdown":
+        chosen["format"] = repr(job.form.name)
     with Writer(output, State(survey.digest, chosen), mode) as writer:
         start = writer.state.position
         before = sum(map(weight_of, islice(listing, start.file)))
@@ -175,7 +177,7 @@ def _convert(
 def _chosen(*groups: Any) -> dict[str, str]:
     """The settings that are not at their defaults, so that a new one changes no stored state."""
     return {
-        "format" if field.name == "name" else field.name: repr(value)
+        field.name: repr(value)
         for group in groups
         for field in fields(group)
         if field.name not in _NOT_COMPARED

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 import page2md
-from page2md.api.conversion import COMPILED, check_options
-from page2md.api.formats import Format
-from page2md.api.records import Provenance, error_record, json_line
+from page2md.api.checking import check_options
+from page2md.api.conversion import COMPILED
+from page2md.api.formats import ExplainFormat, Format
 from page2md.cli import report
 from page2md.cli.flags.conversion import OutputFile, conversion_flags, flag_groups, format_flags
 from page2md.cli.flags.fetching import fetch_settings
@@ -17,7 +17,7 @@ from page2md.cli.output import Output, OutputError
 from page2md.errors import OptionError
 from page2md.net.settings import FetchSettings, is_url
 from page2md.options import Options
-from page2md.page import PageInfo
+from page2md.page import PageInfo, Provenance
 
 
 def _print_version(is_asked: bool) -> None:
@@ -54,20 +54,20 @@ def command(
     ] = False,
 ) -> int:
     """Convert web pages to Markdown."""
-    if explain and form.name != "markdown":
+    if explain and form.is_json_lines:
         raise OptionError(f"--explain cannot be used with --format {form.name}")
     if want:
-        if form.name != "json":
+        if not form.holds_facts:
             raise OptionError("--want needs --format json")
         from page2md.cli.flags.facts import fact_flags
 
         options = replace(options, want=fact_flags(want))
     check_options(options)
     names = inputs or [default_input()]
-    if len(names) > 1 and form.name == "markdown":
+    if len(names) > 1 and not form.is_json_lines:
         options = replace(options, front_matter=True)
     with Output(output_file) as output:
-        run = _Run(replace(form, explain=explain), options, settings, output)
+        run = _Run(ExplainFormat() if explain else form, options, settings, output)
         statuses = {run.convert(name) for name in names}
     return report.FAILED if report.FAILED in statuses else max(statuses)
 
@@ -82,32 +82,28 @@ class _Run:
 
     def convert(self, name: str) -> int:
         shown = shown_name(name)
-        provenance = Provenance(id=shown, input=None if is_url(name) else name)
         size = self.output.size
-        self._separator = b"\n" if size and self.form.name == "markdown" else b""
+        self._separator = b"\n" if size and not self.form.is_json_lines else b""
         try:
-            info = self._write_page(name, provenance)
+            info = self._write_page(name)
         except (OptionError, OutputError, BrokenPipeError):
             raise
         except Exception as error:
             cause = report.cause_of(error)
             report.error(cause, shown)
             self.output.take_back(size)
-            if self.form.name == "json":
-                url = self.options.base_url or (shown if is_url(name) else None)
-                record = error_record(replace(provenance, url=url), cause, self.options)
-                self.output.write(json_line(record))
+            url = self.options.base_url or (shown if is_url(name) else None)
+            provenance = Provenance(shown, None if is_url(name) else name, url)
+            self.output.write(self.form.failure(provenance, cause, self.options))
             return report.FAILED
         report.warnings(info.warnings, shown)
         if info.empty and all(warning.code != "script-shell" for warning in info.warnings):
             report.warning("no content found", shown)
         return report.NO_CONTENT if info.empty else report.DONE
 
-    def _write_page(self, name: str, provenance: Provenance) -> PageInfo:
+    def _write_page(self, name: str) -> PageInfo:
         with open_input(name, self.settings, self.options) as document:
-            options = document.options_for(self.options)
-            stream = self.form.stream(document.chunks, options, document.origin)
-            return self.form.write(self._write, stream, provenance)
+            return self.form.write(self._write, document, self.options)
 
     def _write(self, data: bytes) -> None:
         self.output.write(self._separator + data)

@@ -8,18 +8,21 @@ from typing import Annotated
 import typer
 from tinycss2.bytes import decode_stylesheet_bytes
 
+from page2md.api.checking import check_options
 from page2md.api.inspect import read_facts
 from page2md.cli import report
 from page2md.cli.flags.conversion import OutputFile, flag_groups
 from page2md.cli.flags.fetching import fetch_settings
-from page2md.cli.inputs import Document, default_input, shown_name
+from page2md.cli.inputs import default_input, shown_name
+from page2md.cli.one_page import page_flags, read_input, write_json
 from page2md.cli.output import Output
-from page2md.cli.reading import page_flags, read_input, write_json
 from page2md.core.html.binary import refuse_binary
+from page2md.core.html.decoder import encoding_of
 from page2md.css import Source, read_styles, sources_of
 from page2md.css.style_map import MAX_SHEET
 from page2md.net.settings import FetchSettings
 from page2md.options import Options
+from page2md.page import Document
 
 _MOST_BYTES = 4 * MAX_SHEET  # a character takes four at most
 
@@ -42,7 +45,7 @@ def command(
     A page's linked sheets are listed under "stylesheets", and not fetched.
     """
     options = replace(options, want=["styles"])
-    read_facts(b"", options)  # refuses bad options before anything is read
+    check_options(options)
     linked: list[str] = []
     cut: list[str] = []
 
@@ -62,17 +65,16 @@ def _sources_in(
     document: Document, name: str, options: Options, linked: list[str], cut: list[str]
 ) -> list[Source]:
     """Adds a page's linked sheets to `linked`, and what its caps left out to `cut`."""
-    options = document.options_for(options)
     chunks = iter(document.chunks)
     start = bytearray()
     while len(start) <= _MOST_BYTES and (chunk := next(chunks, None)) is not None:
         start += chunk.encode() if isinstance(chunk, str) else chunk
-    css, encoding = decode_stylesheet_bytes(bytes(start), options.encoding)
+    css, encoding = decode_stylesheet_bytes(bytes(start), encoding_of(options, document.provenance))
     if not (css.lstrip().startswith("<") or name.lower().endswith((".html", ".htm"))):
         if not encoding.name.startswith("utf-16"):
             refuse_binary(bytes(start))
         return [Source(css, name)]
-    facts = read_facts(chain([start], chunks), options)
+    facts = read_facts(Document(chain([start], chunks), document.provenance), options)
     assert facts.styles is not None
     report.warnings(facts.warnings, name)
     linked += facts.styles.stylesheets

@@ -8,11 +8,10 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from page2md.api.formats import Format, FormatName
+from page2md.api.formats import Format, FormatName, MarkdownFormat, RecordFormat, SectionsFormat
 from page2md.api.sections import DEFAULT_MAX_CHARS
 from page2md.errors import OptionError
-from page2md.limits import Limits
-from page2md.options import Content, Options, ParserName
+from page2md.options import Content, Limits, Options, ParserName
 
 Result = TypeVar("Result")
 
@@ -130,6 +129,9 @@ def conversion_flags(
     no_citations: Annotated[
         bool, _switch("--no-citations", "Drop footnotes and reference marks.")
     ] = False,
+    comments: Annotated[
+        bool, _switch("--comments", "Keep readers' comments under an article.")
+    ] = False,
     front_matter: Annotated[
         bool, _switch("--front-matter", "Start with the title, source and so on, as YAML.")
     ] = False,
@@ -150,6 +152,7 @@ def conversion_flags(
         table_images=table_images,
         links=not no_links,
         citations=not no_citations,
+        comments=comments,
         front_matter=front_matter,
         encoding=encoding,
         parser=parser,
@@ -166,4 +169,6 @@ def format_flags(
 ) -> Format:
     if max_chars is not None and format_name != "sections":
         raise OptionError("--max-chars needs --format sections")
-    return Format(format_name, DEFAULT_MAX_CHARS if max_chars is None else max_chars)
+    if format_name == "sections":
+        return SectionsFormat(DEFAULT_MAX_CHARS if max_chars is None else max_chars)
+    return RecordFormat() if format_name == "json" else MarkdownFormat()

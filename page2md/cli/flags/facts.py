@@ -6,7 +6,17 @@ import typer
 
 from page2md.core.collectors.head_rules import RULES
 from page2md.errors import OptionError
-from page2md.wants import NAMES, ClassPrefixes, Head, Links, Pick, Scope, Text, Want, settings_of
+from page2md.facts.settings import (
+    NAMES,
+    ClassPrefixes,
+    Head,
+    Links,
+    Pick,
+    Scope,
+    Text,
+    settings_of,
+)
+from page2md.options import Want
 
 ScopeFlag = Annotated[
     str | None,

@@ -8,14 +8,14 @@ from contextlib import suppress
 from typing import IO, Final
 
 from page2md.errors import LimitError, WarningLog
-from page2md.limits import Limits
+from page2md.options import Limits
 
-PAGE_SIZE: Final = 1 << 16
+SLAB_SIZE: Final = 1 << 16
 MEMORY_WITHOUT_DISK: Final = 64 << 20
 
 
-class PageStore:
-    """Keeps pages of PAGE_SIZE bytes. A page's handle is its bytes, or its offset in the file."""
+class SpillStore:
+    """Keeps pages of SLAB_SIZE bytes. A page's handle is its bytes, or its offset in the file."""
 
     def __init__(self, limits: Limits, warnings: WarningLog) -> None:
         self._limits = limits
@@ -27,14 +27,14 @@ class PageStore:
         self._no_disk = ""
 
     def put(self, page: bytes) -> bytes | int:
-        needed = self._in_memory + PAGE_SIZE
+        needed = self._in_memory + SLAB_SIZE
         if needed > self._limits.spool_memory:
             if file := self._spill_file():
                 return self._spill(file, page)
             if needed > MEMORY_WITHOUT_DISK:
                 raise LimitError(
                     f"the page must hold back over {self._in_memory >> 20} MiB, and"
-                    f" {self._no_disk}; set --spill-dir or raise --spool-memory"
+                    f" {self._no_disk}; set `spill_dir` or raise `spool_memory`"
                 )
         self._in_memory = needed
         return page
@@ -45,13 +45,13 @@ class PageStore:
         assert self._file is not None
         try:
             self._file.seek(handle)
-            return self._file.read(PAGE_SIZE)
+            return self._file.read(SLAB_SIZE)
         except OSError as error:
             raise LimitError(f"cannot read the spill file: {error.strerror}") from error
 
     def free(self, handle: bytes | int) -> None:
         if isinstance(handle, bytes):
-            self._in_memory -= PAGE_SIZE
+            self._in_memory -= SLAB_SIZE
         else:
             self._free_offsets.append(handle)
 
@@ -77,11 +77,11 @@ class PageStore:
             offset = self._free_offsets.pop()
         else:
             offset = self._file_size
-            self._file_size += PAGE_SIZE
+            self._file_size += SLAB_SIZE
             if self._file_size > self._limits.max_spill:
                 raise LimitError(
                     f"the page needs a spill file of over {self._limits.max_spill:,} bytes;"
-                    " raise --max-spill"
+                    " raise `max_spill`"
                 )
         try:
             file.seek(offset)
@@ -89,6 +89,6 @@ class PageStore:
             file.flush()
         except OSError as error:
             raise LimitError(
-                f"cannot write the spill file: {error.strerror}; free space or set --spill-dir"
+                f"cannot write the spill file: {error.strerror}; free space or set `spill_dir`"
             ) from error
         return offset

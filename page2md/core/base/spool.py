@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.strings import BytesWriter
 from mypy_extensions import i64, mypyc_attr
 
-from page2md.core.base.spill import PAGE_SIZE, PageStore
+from page2md.core.base.spill import SLAB_SIZE, SpillStore
 
 
 @final
@@ -16,7 +16,7 @@ class Spool:
     Whole pages live in the store; only the unfinished last one and the one last read are here.
     """
 
-    def __init__(self, store: PageStore) -> None:
+    def __init__(self, store: SpillStore) -> None:
         self.tail: Final = BytesWriter()  # append to it in place, then call `settle`
         self.released: i64 = 0
         self._store: Final = store
@@ -35,15 +35,15 @@ class Spool:
 
     def settle(self) -> None:
         """Move the tail's whole pages to the store."""
-        if len(self.tail) < PAGE_SIZE:
+        if len(self.tail) < SLAB_SIZE:
             return
         data = self.tail.getvalue()
-        whole = len(data) - len(data) % PAGE_SIZE
-        for start in range(0, whole, PAGE_SIZE):
-            self._pages[self._stored // PAGE_SIZE] = self._store.put(
-                data[start : start + PAGE_SIZE]
+        whole = len(data) - len(data) % SLAB_SIZE
+        for start in range(0, whole, SLAB_SIZE):
+            self._pages[self._stored // SLAB_SIZE] = self._store.put(
+                data[start : start + SLAB_SIZE]
             )
-            self._stored += PAGE_SIZE
+            self._stored += SLAB_SIZE
         self.tail.truncate(0)
         self.tail.write(data[whole:])
 
@@ -52,24 +52,24 @@ class Spool:
         end = min(end, self.size)
         data = b""
         while start < end:
-            base = start - start % PAGE_SIZE
-            piece = self._page(start // PAGE_SIZE, end - base)
+            base = start - start % SLAB_SIZE
+            piece = self._page(start // SLAB_SIZE, end - base)
             if start > base or end - base < len(piece):
                 piece = piece[start - base : end - base]
             data = data + piece if len(data) > 0 else piece
-            start = base + PAGE_SIZE
+            start = base + SLAB_SIZE
         return data
 
     def release(self, end: i64) -> None:
         """Free what lies before `end`."""
-        for number in range(self.released // PAGE_SIZE, end // PAGE_SIZE):
+        for number in range(self.released // SLAB_SIZE, end // SLAB_SIZE):
             self._store.free(self._pages.pop(number))
         self.released = max(self.released, end)
 
     def take(self) -> bytes:
         """Read and free the oldest bytes, a page at most. Empty when there are none."""
         start = self.released
-        end = min(self.size, start - start % PAGE_SIZE + PAGE_SIZE)
+        end = min(self.size, start - start % SLAB_SIZE + SLAB_SIZE)
         data = self.read(start, end)
         self.release(end)
         return data
@@ -78,8 +78,8 @@ class Spool:
         self.release(self.size)
 
     def _page(self, number: i64, needed: i64) -> bytes:
-        if number != self._cached_number or len(self._cached) < min(needed, PAGE_SIZE):
-            is_tail = number == self.size // PAGE_SIZE
+        if number != self._cached_number or len(self._cached) < min(needed, SLAB_SIZE):
+            is_tail = number == self.size // SLAB_SIZE
             self._cached = self.tail.getvalue() if is_tail else self._store.get(self._pages[number])
             self._cached_number = number
         return self._cached

@@ -33,7 +33,7 @@ def hash_word(word: str) -> i64:
 
 
 @final
-class Vocabulary:
+class WordTable:
     """A fixed table from the hashes of words to numbers. A word that it lacks gives 0."""
 
     def __init__(self, words: dict[str, int], key: Callable[[str], i64] = hash_word) -> None:

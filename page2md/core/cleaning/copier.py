@@ -21,7 +21,7 @@ from page2md.core.base.chars import (
     is_letter,
 )
 from page2md.core.base.spans import copy_span
-from page2md.core.base.spill import PAGE_SIZE, PageStore
+from page2md.core.base.spill import SLAB_SIZE, SpillStore
 from page2md.core.base.spool import Spool
 
 # What the output ends in, which the bytes after a seam could complete.
@@ -41,7 +41,7 @@ _SOFT_HYPHEN_LEAD: Final = 0xC2
 
 @final
 class Copier:
-    def __init__(self, store: PageStore) -> None:
+    def __init__(self, store: SpillStore) -> None:
         self.output: Final = Spool(store)
         self._input: Final = Spool(store)
         self._at: i64 = 0  # what lies before this is settled
@@ -80,7 +80,7 @@ class Copier:
         """Keep text, less its soft hyphens. Unless it `is_whole`, its last bytes may wait."""
         while self._at < end:
             start = self._at
-            text = self._input.read(start, min(end, start + PAGE_SIZE))
+            text = self._input.read(start, min(end, start + SLAB_SIZE))
             if start + len(text) < end or not is_whole:
                 text = text[: _whole_length(text)]
             if not text:
@@ -117,8 +117,8 @@ class Copier:
         self._input.release(self._at)
 
     def _load(self, offset: i64) -> None:
-        self._page_start = offset - offset % PAGE_SIZE
-        self._page = self._input.read(self._page_start, self._page_start + PAGE_SIZE)
+        self._page_start = offset - offset % SLAB_SIZE
+        self._page = self._input.read(self._page_start, self._page_start + SLAB_SIZE)
 
     def _copy(self) -> None:
         if self._is_at_seam and self._copied < self._at:
@@ -145,7 +145,7 @@ class Copier:
     def _write(self, data: bytes, start: i64, end: i64) -> None:
         self._is_at_seam = False
         copy_span(self._written, data, start, end)
-        if len(self._written) >= PAGE_SIZE:
+        if len(self._written) >= SLAB_SIZE:
             self._hand_on()
         while end > start and _is_in_name(data[end - 1]):
             end -= 1

@@ -22,7 +22,7 @@ from page2md.core.base.chars import (
 )
 from page2md.core.base.spans import find_byte, find_either, skip_space, starts_with
 from page2md.core.base.swar import above, below, equal
-from page2md.core.base.word_table import Vocabulary, hash_span
+from page2md.core.base.word_table import WordTable, hash_span
 from page2md.core.html.urls import UrlResolver
 
 MAX_URLS: Final = 1_000
@@ -36,7 +36,7 @@ _DOWNLOADS: Final = """
     jpg jpeg png gif webp avif svg bmp tif tiff ico eps psd mp3 wav ogg oga flac m4a aac
     mp4 m4v mov avi mkv webm wmv mpg mpeg woff woff2 ttf otf
 """
-_IS_DOWNLOAD: Final = Vocabulary(dict.fromkeys(_DOWNLOADS.split(), 1))
+_IS_DOWNLOAD: Final = WordTable(dict.fromkeys(_DOWNLOADS.split(), 1))
 
 
 @final

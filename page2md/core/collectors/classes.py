@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from page2md.core.base.chars import HYPHEN, SPACE, UNDERSCORE, lower
 from page2md.core.base.memo import Memo
-from page2md.core.base.word_table import Vocabulary, extend_hash
+from page2md.core.base.word_table import WordTable, extend_hash
 from page2md.core.collectors.place import Collector, Place
 from page2md.core.conventions.hidden import SCREEN_READER_CLASSES
 from page2md.core.html import attrs
@@ -26,11 +26,11 @@ _OPENED: Final = """
     open opened show active in is-open is-active is-visible
     sm:not-sr-only md:not-sr-only lg:not-sr-only xl:not-sr-only
 """
-_NAMES: Final = Vocabulary(
+_NAMES: Final = WordTable(
     dict.fromkeys(SCREEN_READER_CLASSES + _SKIP_LINKS.split(), FOR_SCREEN_READERS)
     | dict.fromkeys(_OPENED.split(), _SHOWN)
 )
-_WORDS: Final = Vocabulary(
+_WORDS: Final = WordTable(
     {
         word: hint
         for hint, words in (

@@ -10,8 +10,8 @@ from page2md.core.collectors.place import Collector, Place, SourceOf, TextOf, si
 from page2md.core.html import tags
 from page2md.core.html.script_types import CLASSIC, MODULE, blocks_parser, script_type
 from page2md.core.html.tag import Tag
+from page2md.facts.settings import Head
 from page2md.findings import Facts, HeadElement, PageHead
-from page2md.wants import Head
 
 MAX_ELEMENTS: Final = 1_000
 MAX_BYTES: Final = 1 << 20

@@ -11,8 +11,8 @@ from page2md.core.collectors.addresses import Addresses, is_download
 from page2md.core.collectors.place import HIDDEN, Collector, Place, TextOf, optional, value_size
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
+from page2md.facts.settings import Links
 from page2md.findings import Facts, Link
-from page2md.wants import Links
 
 MAX_LINKS: Final = 10_000
 MAX_BYTES: Final = 2 << 20

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.content.chooser import FALLBACKS, HIDDEN_MAIN, NOSCRIPT, Chooser, is_substance
 from page2md.core.content.outlet import NO_SCORE, Outlet
 from page2md.core.content.queue import BlockQueue
@@ -16,7 +16,7 @@ from page2md.core.markdown.blocks import HEADING, Block
 class Fallback:
     """The unseen blocks of a page, of the likeliest kind so far, in case nothing is visible."""
 
-    def __init__(self, store: PageStore) -> None:
+    def __init__(self, store: SpillStore) -> None:
         self._store: Final = store
         self._queue: BlockQueue | None = None
         self._rank: i64 = 0
@@ -41,7 +41,7 @@ class Fallback:
 
 @final
 class AllChooser(Chooser):
-    def __init__(self, outlet: Outlet, store: PageStore) -> None:
+    def __init__(self, outlet: Outlet, store: SpillStore) -> None:
         super().__init__()
         self._outlet: Final = outlet
         self._fallback: Final = Fallback(store)

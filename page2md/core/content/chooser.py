@@ -26,6 +26,7 @@ class Chooser(BlockSink):
     def __init__(self) -> None:
         self.wants_fallbacks = True  # once false, the reader need not convert those regions
         self.first_h1 = ""
+        self.confidence: float | None = None  # set by a chooser that asks a model
 
     def enter(self, tag: Tag, regions: i64) -> None:
         """A block-level or custom element opens. `regions` are all that it lies in or begins."""

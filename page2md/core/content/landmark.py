@@ -9,7 +9,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.base.word_table import hash_word
 from page2md.core.content.all import Fallback
 from page2md.core.content.chooser import CLOSED_PANEL, FALLBACKS, HIDDEN_MAIN, Chooser, is_h1
@@ -64,7 +64,7 @@ class _Extent:
 class _Layer:
     """The visible blocks, or those in hidden mains, with the elements that could be the root."""
 
-    def __init__(self, store: PageStore) -> None:
+    def __init__(self, store: SpillStore) -> None:
         self.queue: Final = BlockQueue(store)
         self.chars: i64 = 0
         self.h1s: i64 = 0
@@ -80,7 +80,7 @@ class _Layer:
 
 @final
 class LandmarkChooser(Chooser):
-    def __init__(self, outlet: Outlet, store: PageStore) -> None:
+    def __init__(self, outlet: Outlet, store: SpillStore) -> None:
         super().__init__()
         self._outlet: Final = outlet
         self._visible: Final = _Layer(store)

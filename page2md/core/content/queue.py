@@ -5,7 +5,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.base.spool import Spool
 from page2md.core.markdown.blocks import Block, Frame
 
@@ -26,7 +26,7 @@ def size_of(block: Block) -> i64:
 class BlockQueue:
     """First in, first out. All blocks are put before any is taken."""
 
-    def __init__(self, store: PageStore) -> None:
+    def __init__(self, store: SpillStore) -> None:
         self.count: i64 = 0
         self._spool: Final = Spool(store)
         self._batch: list[Block] = []

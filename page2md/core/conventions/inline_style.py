@@ -20,7 +20,7 @@ from page2md.core.base.chars import (
     lower,
 )
 from page2md.core.base.spans import find_byte, find_either, skip_space, skip_word, starts_with
-from page2md.core.base.word_table import Vocabulary, extend_hash
+from page2md.core.base.word_table import WordTable, extend_hash
 from page2md.core.html import attrs
 from page2md.core.html.tag import Tag
 
@@ -94,8 +94,8 @@ _RULES: Final[dict[str, tuple[int, dict[str, int]]]] = {
     "padding-right": (GAP_AFTER, {}),
     "mso-list": (_WORD_LIST, {"ignore": WORD_MARKER}),
 }
-_PROPERTIES: Final = Vocabulary({name: rule[0] for name, rule in _RULES.items()})
-_DECLARATIONS: Final = Vocabulary(
+_PROPERTIES: Final = WordTable({name: rule[0] for name, rule in _RULES.items()})
+_DECLARATIONS: Final = WordTable(
     {name + word: bits for name, rule in _RULES.items() for word, bits in rule[1].items()}
 )
 

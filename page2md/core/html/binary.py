@@ -50,7 +50,7 @@ def refuse_binary(head: bytes) -> None:
     if wide := re.match(rb"(\0)?(?:\s\0)*<\0[!?a-zA-Z]\0", sample):
         raise InputError(
             "this looks like UTF-16 with no byte order mark;"
-            f" name it with --encoding utf-16{'be' if wide[1] else 'le'}"
+            f' name it with `encoding="utf-16{"be" if wide[1] else "le"}"`'
         )
     controls = len(sample) - len(sample.translate(None, _CONTROLS))
     if controls > max(_FEW_CONTROLS, len(sample) * _MOST_CONTROLS):

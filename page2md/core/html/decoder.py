@@ -8,6 +8,8 @@ from page2md.core.base.spans import squeeze_ascii
 from page2md.core.html.binary import MARKUP, SAMPLE, refuse_binary
 from page2md.core.html.line_ends import LineEnds
 from page2md.errors import OptionError, WarningLog
+from page2md.options import Options
+from page2md.page import Provenance
 
 MAX_HEAD = 16 << 10
 """The most that is read before the charset is chosen."""
@@ -15,6 +17,14 @@ MAX_HEAD = 16 << 10
 _LONGEST_MARK = 6  # "<?x" in UTF-16 counts as a byte order mark
 _DECLARATION = re.compile(rb"<(?:meta|\?xml)(?=[^<>]*?(?:charset|encoding))[^<>]*+>", re.IGNORECASE)
 _SURROGATE = "[\ud800-\udfff]"
+
+
+def encoding_of(options: Options, provenance: Provenance) -> str | None:
+    """The caller's charset, else the transport's. What a browser rendered is always UTF-8."""
+    label = provenance.charset
+    if provenance.via == "rendered":
+        return "utf-8"
+    return options.encoding or (label if label and is_known_charset(label) else None)
 
 
 def is_known_charset(label: str) -> bool:
@@ -37,7 +47,7 @@ class Decoder:
         self._transport = None if encoding is None else _codec_of(encoding)
         if encoding is not None and self._transport is None:
             raise OptionError(
-                f"encoding must be a charset that browsers know, such as utf-8, windows-1252 or"
+                f"`encoding` must be a charset that browsers know, such as utf-8, windows-1252 or"
                 f" shift_jis, not {encoding!r}"
             )
         self._warnings = warnings
@@ -117,7 +127,7 @@ class Decoder:
             self._warnings.add(
                 "undecodable",
                 f"some bytes are not valid {self._charset} and became U+FFFD;"
-                " if the page has another charset, name it with --encoding",
+                " if the page has another charset, name it with `encoding`",
             )
             decoder.setstate(state)
             decoder.errors = "replace"

@@ -7,26 +7,26 @@ from mypy_extensions import i64
 
 from page2md.core.base.chars import EQUALS, GREATER, QUESTION, SLASH, SPACE
 from page2md.core.base.swar import ONES, below, equal, first_mark, through_first_mark
-from page2md.core.base.word_table import Vocabulary, extend_hash
+from page2md.core.base.word_table import WordTable, extend_hash
 from page2md.core.html import attrs, tags
 
-_ELEMENTS: Final = Vocabulary(tags.BY_NAME)
-_ATTRIBUTES: Final = Vocabulary(attrs.BY_NAME)
+_ELEMENTS: Final = WordTable(tags.BY_NAME)
+_ATTRIBUTES: Final = WordTable(attrs.BY_NAME)
 
 
 def _packed(word: str) -> i64:
     return int.from_bytes(word.encode(), "little")
 
 
-def _short_names(names: dict[str, int], endings: str) -> Vocabulary:
+def _short_names(names: dict[str, int], endings: str) -> WordTable:
     """Most names are short and in lower case: one octet holds the name and what ends it."""
     words = {name + end: names[name] for name in names for end in endings if len(name) < 8}
-    return Vocabulary(words, _packed)
+    return WordTable(words, _packed)
 
 
 _SHORT_ELEMENTS: Final = _short_names(tags.BY_NAME, "> ")
 _SHORT_ATTRIBUTES: Final = _short_names(attrs.BY_NAME, "=")
-_LONG_ATTRIBUTES: Final = Vocabulary({name[:8]: 1 for name in attrs.BY_NAME}, _packed)
+_LONG_ATTRIBUTES: Final = WordTable({name[:8]: 1 for name in attrs.BY_NAME}, _packed)
 
 
 def _name_bytes(terminators: bytes) -> bytes:

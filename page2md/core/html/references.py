@@ -20,7 +20,7 @@ from page2md.core.base.chars import (
     is_letter,
 )
 from page2md.core.base.spans import copy_span, find_byte
-from page2md.core.base.word_table import Vocabulary, extend_hash
+from page2md.core.base.word_table import WordTable, extend_hash
 
 INCOMPLETE: Final = -1
 REPLACEMENT: Final = "\ufffd".encode()
@@ -45,7 +45,7 @@ _COMMON: Final = {
     "mdash": "—",
 }
 _COMMON_TEXTS: Final = [b"", *[text.encode() for text in _COMMON.values()]]
-_COMMON_NUMBERS: Final = Vocabulary({name: index + 1 for index, name in enumerate(_COMMON)})
+_COMMON_NUMBERS: Final = WordTable({name: index + 1 for index, name in enumerate(_COMMON)})
 
 
 def read_reference(data: bytes, start: i64, end: i64, is_last: bool) -> tuple[bytes, i64]:

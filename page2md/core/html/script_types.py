@@ -4,7 +4,7 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from page2md.core.base.word_table import Vocabulary
+from page2md.core.base.word_table import WordTable
 from page2md.core.html import attrs
 from page2md.core.html.tag import Tag
 
@@ -25,7 +25,7 @@ _JAVASCRIPT: Final = [
     "text/jscript",
     "text/livescript",
 ]
-_TYPES: Final = Vocabulary(
+_TYPES: Final = WordTable(
     {
         **dict.fromkeys(_JAVASCRIPT, CLASSIC),
         "module": MODULE,

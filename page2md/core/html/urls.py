@@ -68,7 +68,7 @@ class UrlResolver:
             self._set_base(page_url.encode(errors="replace"))
             if not self._base:
                 raise OptionError(
-                    f"base_url must be a full URL, such as https://example.com/, not {page_url!r}"
+                    f"`base_url` must be a full URL, such as https://example.com/, not {page_url!r}"
                 )
 
     def set_base_element(self, href: bytes) -> None:
@@ -250,3 +250,11 @@ def _has_plain_parentheses(url: bytes) -> bool:
 def _kept_literal(match: re.Match[bytes]) -> bytes:
     # A backslash would not do: renderers decode a destination's references first.
     return b"&amp;" + match[1] if match[1][0] == HASH or named(match[1]) else match[0]
+
+
+def is_base_url(url: str) -> bool:
+    try:
+        UrlResolver(url)
+    except OptionError:
+        return False
+    return True

@@ -7,7 +7,7 @@ from mypy_extensions import i64, mypyc_attr, u8
 
 from page2md.core.base.chars import BACKTICK, DELETE, NEWLINE, SPACE, TAB, TILDE, is_continuation
 from page2md.core.base.spans import copy_span
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.base.spool import Spool
 from page2md.core.markdown.blocks import CODE, Block, BlockSink, Frame
 from page2md.core.markdown.fragments import Fragments
@@ -21,7 +21,7 @@ _IS_ORDINARY: Final = bytes([byte > SPACE and byte not in b"`~\x7f\xc2" for byte
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class CodeBlock:
-    def __init__(self, store: PageStore) -> None:
+    def __init__(self, store: SpillStore) -> None:
         self._spool: Final = Spool(store)
         self._start: i64 = 0  # of the first line that is not blank
         self._end: i64 = 0  # of the last character that is not

@@ -11,7 +11,7 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from page2md.core.base.chars import PIPE, SPACE
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.base.spool import Spool
 from page2md.core.markdown.blocks import TABLE, Block, BlockSink, Frame
 from page2md.core.markdown.fragments import FRAGMENT_SIZE, Fragments
@@ -90,7 +90,7 @@ class _Grid:
 class _Rows:
     """The rows of the head, the body or the foot, and what is known of the first."""
 
-    def __init__(self, store: PageStore) -> None:
+    def __init__(self, store: SpillStore) -> None:
         self.spool: Final = Spool(store)
         self.first_end: i64 = 0
         self.first_cells: i64 = 0
@@ -102,7 +102,7 @@ class _Rows:
 class Table(BlockSink):
     """Its `add` takes the content of the open cell."""
 
-    def __init__(self, store: PageStore) -> None:
+    def __init__(self, store: SpillStore) -> None:
         self._groups = [_Rows(store), _Rows(store), _Rows(store)]
         self._group: i64 = BODY
         self._grid: Final = _Grid()

@@ -10,7 +10,7 @@ from mypy_extensions import i64
 
 from page2md.core.base.chars import NEWLINE
 from page2md.core.base.spans import find_byte
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.markdown.blocks import (
     BULLET_ITEM,
     DEFINITION,
@@ -64,7 +64,7 @@ class _Labeller(BlockSink):
 
 @final
 class BlockWriter:
-    def __init__(self, sink: BlockSink, store: PageStore, warnings: WarningLog) -> None:
+    def __init__(self, sink: BlockSink, store: SpillStore, warnings: WarningLog) -> None:
         self._sink: Final = sink
         self._store: Final = store
         self._warnings: Final = warnings

@@ -9,7 +9,7 @@ from mypy_extensions import i64
 
 from page2md.core.base.buffers import collapsed
 from page2md.core.base.spans import skip_space
-from page2md.core.base.word_table import Vocabulary, hash_word
+from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.html.urls import UrlResolver
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ _SITE: Final = "og:site_name application-name"
 _TITLE: Final = "og:title twitter:title"
 _DESCRIPTION: Final = "description og:description twitter:description"
 _OTHERS: Final = "robots viewport generator og:image og:locale"
-_KEPT_NAMES: Final = Vocabulary(
+_KEPT_NAMES: Final = WordTable(
     dict.fromkeys(
         " ".join([_AUTHOR, _PUBLISHED, _DATE, _SITE, _TITLE, _DESCRIPTION, _OTHERS]).split(), 1
     )

@@ -34,7 +34,7 @@ from page2md.core.base.chars import (
     is_space,
 )
 from page2md.core.base.spans import copy_span, find_byte, find_either
-from page2md.core.base.word_table import Vocabulary, extend_hash
+from page2md.core.base.word_table import WordTable, extend_hash
 
 MAX_ID_BYTES: Final = 128  # React's are a short prefix and a number
 MAX_CALLS: Final = 10_000  # in one script, where React writes one; further ones place nothing
@@ -68,7 +68,7 @@ _KEYWORDS: Final = (
     "await case class const delete do else extends function in instanceof let new of return throw"
     " typeof var void yield"
 )
-_EXPECTED_AFTER: Final = Vocabulary(
+_EXPECTED_AFTER: Final = WordTable(
     dict.fromkeys(_KEYWORDS.split(), _OPERAND)
     | dict.fromkeys(["if", "for", "while", "with"], _CONDITION)
 )

@@ -10,7 +10,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.base.spool import Spool
 from page2md.core.html import tags
 from page2md.core.html.events import EventFilter, EventSink
@@ -24,7 +24,7 @@ from page2md.errors import WarningLog
 
 @final
 class ReactMoves(EventFilter):
-    def __init__(self, sink: EventSink, store: PageStore, warnings: WarningLog) -> None:
+    def __init__(self, sink: EventSink, store: SpillStore, warnings: WarningLog) -> None:
         super().__init__(sink)
         self._spool: Final = Spool(store)
         self._regions: Final = Regions(warnings)

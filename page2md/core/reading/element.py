@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from page2md.core.base.chars import COLON, HYPHEN, LOWER_CASE, UNDERSCORE, lowered
 from page2md.core.base.memo import Memo
 from page2md.core.base.spans import find_blank
-from page2md.core.base.word_table import Vocabulary, extend_hash, hash_span, hash_word
+from page2md.core.base.word_table import WordTable, extend_hash, hash_span, hash_word
 from page2md.core.conventions import inline_style
 from page2md.core.conventions.hidden import hiding_with_style
 from page2md.core.html import attrs, tags
@@ -17,7 +17,7 @@ from page2md.core.html.tag import IN_MATHML, IN_SVG, Tag, parse_tag
 from page2md.core.reading import flags
 
 # The roles that make a generic element read as a native one.
-_NATIVE_NAMES: Final = Vocabulary(
+_NATIVE_NAMES: Final = WordTable(
     {
         "button": tags.BUTTON,
         "cell": tags.TD,
@@ -44,9 +44,9 @@ class Lexicon:
             for bits, selectors in table.items():
                 for selector in selectors.split():
                     found[selector] = found.get(selector, 0) | bits
-        self.classes: Final = Vocabulary({key[1:]: found[key] for key in found if key[0] == "."})
-        self.openings: Final = Vocabulary({key[1:4]: 1 for key in found if key[0] == "."})
-        self.roles: Final = Vocabulary({key[5:]: found[key] for key in found if key[:5] == "role="})
+        self.classes: Final = WordTable({key[1:]: found[key] for key in found if key[0] == "."})
+        self.openings: Final = WordTable({key[1:4]: 1 for key in found if key[0] == "."})
+        self.roles: Final = WordTable({key[5:]: found[key] for key in found if key[:5] == "role="})
         self.native: Final = vec[i64]([0] * tags.COUNT)
         custom: dict[str, int] = {}
         for name, bits in found.items():
@@ -56,7 +56,7 @@ class Lexicon:
                     self.native[number] = bits
                 else:
                     custom[name] = bits
-        self.names = Vocabulary(custom)
+        self.names = WordTable(custom)
 
 
 @final
@@ -136,7 +136,7 @@ def _marks_of_words(data: bytes, at: i64, end: i64, lexicon: Lexicon) -> i64:
     return found
 
 
-def _marks_of_word(data: bytes, start: i64, end: i64, classes: Vocabulary) -> i64:
+def _marks_of_word(data: bytes, start: i64, end: i64, classes: WordTable) -> i64:
     hashed: i64 = 0
     prefix: i64 = 0
     for at in range(start, end):

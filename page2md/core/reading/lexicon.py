@@ -3,8 +3,8 @@
 from typing import Final
 
 from page2md.core.content.chooser import Chooser
+from page2md.core.context import Context
 from page2md.core.html.events import EventSink
-from page2md.core.html.urls import UrlResolver
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading.constructs import (
     anchors,
@@ -25,7 +25,6 @@ from page2md.core.reading.constructs import (
 from page2md.core.reading.element import Lexicon
 from page2md.core.reading.lookahead import Lookahead
 from page2md.core.reading.reader import Reader
-from page2md.options import Options
 
 LEXICON: Final = Lexicon(
     [
@@ -47,7 +46,5 @@ LEXICON: Final = Lexicon(
 )
 
 
-def make_reader(
-    writer: BlockWriter, chooser: Chooser, urls: UrlResolver, options: Options
-) -> EventSink:
-    return Lookahead(Reader(writer, chooser, urls, options), LEXICON)
+def make_reader(context: Context, writer: BlockWriter, chooser: Chooser) -> EventSink:
+    return Lookahead(Reader(writer, chooser, context.urls, context.options), LEXICON)

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import Final, final
 
-from page2md.core.base.word_table import Vocabulary, hash_word
+from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.selection.compound import Compound
 
 
@@ -24,7 +24,7 @@ class Selector:
                 if group == len(self.groups):
                     self.groups.append([])
                 self.groups[group].append(compound)
-        self.group_of_word: Final = Vocabulary(by_key)
+        self.group_of_word: Final = WordTable(by_key)
 
 
 @lru_cache(maxsize=64)

@@ -1,6 +1,5 @@
 """The `select` and `exclude` options. Both selectors see the whole page, and `exclude` wins."""
 
-from collections.abc import Callable
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -16,29 +15,22 @@ from page2md.core.selection.selectors import compile_selector
 from page2md.options import Options
 
 
-def make_selection(
-    options: Options, sink: EventSink, begin_selected: Callable[[], EventSink]
-) -> EventSink:
-    """`sink` gets the page until `select` first matches; then `begin_selected` gives another."""
-    return _Selection(options, sink, begin_selected)
-
-
 def _matcher(text: str | None, option: str) -> Matcher | None:
     return None if text is None else Matcher(compile_selector(text, option))
 
 
 @final
-class _Selection(EventSink):
-    def __init__(
-        self, options: Options, sink: EventSink, begin_selected: Callable[[], EventSink]
-    ) -> None:
+class Selection(EventSink):
+    """`sink` gets the page until `select` first matches. From there on, `matches` gets those."""
+
+    def __init__(self, options: Options, sink: EventSink, matches: EventSink) -> None:
         self._sink = sink
         self._select = _matcher(options.select, "select")
         self._exclude = _matcher(options.exclude, "exclude")
-        self._begin_selected = begin_selected
+        self._matches: Final = matches
         self._excerpts: Final = Excerpts()
         self._element: Final = Element(LEXICON)
-        self._has_matched = False
+        self.has_matched = False
         # How many elements are open in the outermost match, and in the outermost excluded one.
         self._in_match: i64 = 0
         self._in_excluded: i64 = 0
@@ -54,15 +46,15 @@ class _Selection(EventSink):
             self._in_match += 1
             self._sink.open(tag)
         elif is_match:
-            if not self._has_matched:
-                self._has_matched = True
-                self._sink = self._excerpts.sink = self._begin_selected()
+            if not self.has_matched:
+                self.has_matched = True
+                self._sink = self._excerpts.sink = self._matches
             self._in_match = 1
             self._excerpts.begin_match(tag)
         else:
             if self._select is not None:
                 self._excerpts.enter(tag)
-            if not self._has_matched:
+            if not self.has_matched:
                 self._sink.open(tag)
 
     def close(self, name: i64) -> None:
@@ -81,7 +73,7 @@ class _Selection(EventSink):
         else:
             if self._select is not None:
                 self._excerpts.leave()
-            if not self._has_matched:
+            if not self.has_matched:
                 self._sink.close(name)
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
@@ -90,14 +82,14 @@ class _Selection(EventSink):
 
     def end_early(self, levels_up: i64) -> None:
         levels_up -= self._in_excluded
-        if levels_up >= 0 and (levels_up < self._in_match or not self._has_matched):
+        if levels_up >= 0 and (levels_up < self._in_match or not self.has_matched):
             self._sink.end_early(levels_up)
 
     def finish(self) -> None:
         self._sink.finish()
 
     def _hands_on(self) -> bool:
-        return self._in_match > 0 or not self._has_matched
+        return self._in_match > 0 or not self.has_matched
 
     def _leave_gap(self, tag: Tag) -> None:
         """An empty cell keeps values under their headers; an empty block keeps text apart."""

@@ -17,7 +17,7 @@ except ImportError as error:
 
 from page2md.net.browser.tab import Tab, cause_of
 from page2md.net.settings import FetchSettings
-from page2md.page import Origin
+from page2md.page import Provenance
 
 T = TypeVar("T")
 
@@ -48,12 +48,12 @@ class Browser:
         self._driver: playwright.Playwright | None = None
         self._chromium: playwright.Browser | None = None
         self._starting = asyncio.Lock()
-        self._tabs: set[asyncio.Task[Origin]] = set()
+        self._tabs: set[asyncio.Task[Provenance]] = set()
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
 
-    def render(self, url: str, settings: FetchSettings, html: IO[bytes] | None) -> Origin:
+    def render(self, url: str, settings: FetchSettings, html: IO[bytes] | None) -> Provenance:
         """Load `url`, write what it shows to `html`, and take its picture if `settings` ask."""
         return self._run(self._render(url, settings, html))
 
@@ -70,7 +70,9 @@ class Browser:
         finally:
             future.cancel()  # after Ctrl-C
 
-    async def _render(self, url: str, settings: FetchSettings, html: IO[bytes] | None) -> Origin:
+    async def _render(
+        self, url: str, settings: FetchSettings, html: IO[bytes] | None
+    ) -> Provenance:
         tab = asyncio.create_task(Tab(url, settings).render(await self._started(), html))
         self._tabs.add(tab)
         tab.add_done_callback(self._tabs.discard)

@@ -12,14 +12,13 @@ from urllib.parse import unquote
 from ada_url import URL
 from playwright import async_api as playwright
 
-from page2md.api.document import now
 from page2md.errors import FetchError, FetchProtectionError, PageWarning
 from page2md.guard import parse_url, port_of
 from page2md.net.browser.proxy import GuardedProxy
 from page2md.net.files import TEMPORARY, replacing, writing_to
 from page2md.net.http.answers import ContentType, check_status, timed_out, too_large
 from page2md.net.settings import FetchSettings, without_password
-from page2md.page import Origin
+from page2md.page import Provenance, timestamp
 
 MAX_SETTLING = 5.0  # seconds; a page that polls or animates never comes to rest
 MAX_PICTURE_HEIGHT = 16_384  # pixels; past this Chromium's memory soars
@@ -41,7 +40,7 @@ class Tab:
         self._navigation: playwright.Request | None = None
         self._response: playwright.Response | None = None
 
-    async def render(self, chromium: playwright.Browser, html: IO[bytes] | None) -> Origin:
+    async def render(self, chromium: playwright.Browser, html: IO[bytes] | None) -> Provenance:
         with GuardedProxy(self._settings) as proxy:
             try:
                 async with await self._new_context(chromium, proxy) as context:
@@ -75,7 +74,7 @@ class Tab:
 
     async def _capture(
         self, page: playwright.Page, proxy: GuardedProxy, html: IO[bytes] | None
-    ) -> Origin:
+    ) -> Provenance:
         page.on("request", lambda request: self._on_request(page, request))
         page.on("response", self._on_response)
         await page.goto(without_password(self._url.href), wait_until="domcontentloaded")
@@ -87,10 +86,11 @@ class Tab:
         final = parse_url(without_password(page.url))
         if html is not None:
             await self._write_snapshot(page, html)
-        return Origin(
-            source=final.href,
+        return Provenance(
+            id=without_password(self._url.href),
+            url=final.href,
             via="rendered",
-            captured_at=now(),
+            captured_at=timestamp(),
             screenshot=await self._save_picture(page, final),
             warnings=_refusals(proxy),
         )

@@ -32,11 +32,11 @@ class NotOfferedError(FetchError):
 
 
 def timed_out(seconds: float) -> PassingError:
-    return PassingError(f"timed out after {seconds:g} s; raise --timeout to wait longer")
+    return PassingError(f"timed out after {seconds:g} s; raise `timeout` to wait longer")
 
 
 def too_large(max_bytes: int) -> LimitError:
-    return LimitError(f"the page is over the limit of {max_bytes:,} bytes; raise --max-bytes")
+    return LimitError(f"the page is over the limit of {max_bytes:,} bytes; raise `max_bytes`")
 
 
 def check_status(status: int, retry_after: str | None) -> None:

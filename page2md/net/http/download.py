@@ -3,13 +3,11 @@
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, nullcontext
 
-from page2md.api.document import Document, now
-from page2md.core.html.decoder import is_known_charset
 from page2md.guard import parse_url
 from page2md.net.http.answers import ContentType, too_large
 from page2md.net.http.redirects import Arrival, Visit, follow
-from page2md.net.settings import FetchSettings
-from page2md.page import Origin
+from page2md.net.settings import FetchSettings, without_password
+from page2md.page import Document, Provenance, timestamp
 
 
 @contextmanager
@@ -24,11 +22,15 @@ def open_url(url: str, settings: FetchSettings, visit: Visit = nullcontext) -> I
         if arrival.answer.announced_size > settings.max_bytes:
             raise too_large(settings.max_bytes)
 
-        final = arrival.url.href
-        charset = kind.charset if kind.charset and is_known_charset(kind.charset) else None
-        origin = Origin(source=final, via="markdown" if is_text else "html", captured_at=now())
+        provenance = Provenance(
+            id=without_password(url),
+            url=arrival.url.href,
+            captured_at=timestamp(),
+            via="markdown" if is_text else "html",
+            charset=kind.charset,
+        )
         with closing(_body(arrival, is_gzip_file, settings.max_bytes)) as chunks:
-            yield Document(final, charset, origin, chunks)
+            yield Document(chunks, provenance)
 
 
 def _body(arrival: Arrival, is_gzip_file: bool, max_bytes: int) -> Generator[bytes, None, None]:

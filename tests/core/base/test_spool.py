@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from page2md import LimitError, Limits
-from page2md.core.base.spill import MEMORY_WITHOUT_DISK, PAGE_SIZE, PageStore
+from page2md.core.base.spill import MEMORY_WITHOUT_DISK, SLAB_SIZE, SpillStore
 from page2md.core.base.spool import Spool
 from page2md.errors import WarningLog
 
@@ -13,7 +13,7 @@ def make_spool():
     stores = []
 
     def make(**limits):
-        stores.append(PageStore(Limits(**limits), WarningLog()))
+        stores.append(SpillStore(Limits(**limits), WarningLog()))
         return Spool(stores[-1])
 
     yield make
@@ -22,8 +22,8 @@ def make_spool():
 
 
 @given(
-    sizes=st.lists(st.sampled_from([0, 1, 700, PAGE_SIZE - 1, PAGE_SIZE, 3 * PAGE_SIZE + 5])),
-    memory=st.sampled_from([0, PAGE_SIZE, 4 << 20]),
+    sizes=st.lists(st.sampled_from([0, 1, 700, SLAB_SIZE - 1, SLAB_SIZE, 3 * SLAB_SIZE + 5])),
+    memory=st.sampled_from([0, SLAB_SIZE, 4 << 20]),
 )
 def test_what_is_written_comes_back_in_order(make_spool, sizes, memory):
     spool = make_spool(spool_memory=memory)
@@ -37,16 +37,16 @@ def test_what_is_written_comes_back_in_order(make_spool, sizes, memory):
 
 
 def test_the_spill_file_reuses_what_was_freed(make_spool):
-    spool = make_spool(spool_memory=0, max_spill=PAGE_SIZE)
+    spool = make_spool(spool_memory=0, max_spill=SLAB_SIZE)
     for _ in range(3):
-        spool.write(bytes(PAGE_SIZE))
-        assert spool.take() == bytes(PAGE_SIZE)
+        spool.write(bytes(SLAB_SIZE))
+        assert spool.take() == bytes(SLAB_SIZE)
     with pytest.raises(LimitError, match="--max-spill"):
-        spool.write(bytes(2 * PAGE_SIZE))
+        spool.write(bytes(2 * SLAB_SIZE))
 
 
 def test_without_a_disk_memory_serves_up_to_its_limit(make_spool, tmp_path):
     spool = make_spool(spill_dir=tmp_path / "missing")
     spool.write(bytes(MEMORY_WITHOUT_DISK))
     with pytest.raises(LimitError, match=r"no spill file can be made in .*missing"):
-        spool.write(bytes(PAGE_SIZE))
+        spool.write(bytes(SLAB_SIZE))

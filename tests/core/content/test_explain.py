@@ -3,11 +3,15 @@ import re
 import pytest
 
 from page2md.api.convert import Stream
+from page2md.api.inputs import document_of
+from page2md.core.choosing import make_explainer
 from page2md.options import Options
 
 
 def explain(html, content="main"):
-    lines = "".join(Stream([html], Options(content=content), explain=True)).splitlines()
+    lines = "".join(
+        Stream(document_of(html), Options(content=content), make_explainer)
+    ).splitlines()
     return [re.fullmatch(r" *(\S+)  (\w+) +(.+?)  \|  (.*)", line).groups() for line in lines[1:]]
 
 

@@ -6,6 +6,8 @@ from page2md.core.html import tape
 from page2md.core.html.parser import make_parser
 from page2md.core.html.tag import Tag
 from page2md.errors import WarningLog
+from page2md.options import Options
+from page2md.page import Provenance
 
 
 class Parsed:
@@ -13,7 +15,9 @@ class Parsed:
 
     def __init__(self, *chunks, parser="stream", encoding=None):
         recorder, warnings = tape.Recorder(), WarningLog()
-        reader = make_parser(parser, encoding, recorder, warnings)
+        reader = make_parser(
+            recorder, Options(parser=parser, encoding=encoding), Provenance(), warnings
+        )
         for chunk in chunks:
             reader.feed(chunk)
         reader.finish()

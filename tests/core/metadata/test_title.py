@@ -27,5 +27,8 @@ def test_a_site_name_is_cut_only_on_evidence(html, title):
     assert page2md.convert(html + "<p>Text.</p>").title == title
 
 
-def test_an_added_title_stays_text(markdown):
-    assert markdown("<title>*a* <b></title><p>Text.</p>") == "# \\*a\\* \\<b>\n\nText.\n"
+def test_an_added_title_stays_text():
+    assert (
+        page2md.convert("<title>*a* <b></title><p>Text.</p>").markdown
+        == "# \\*a\\* \\<b>\n\nText.\n"
+    )

@@ -174,7 +174,7 @@ def test_a_long_chain_of_segments_keeps_its_order():
 
 @pytest.mark.parametrize("check", ["check_stream", "check_any_order"])
 def test_generated_pages(root, check):
-    harness = runpy.run_path(str(root / "fuzz" / "react_moves.py"))
+    harness = runpy.run_path(str(root / "tests" / "fuzz" / "react_moves.py"))
     chance = random.Random(0)
     for _ in range(200):
         harness[check](chance.randbytes(60), chance.randint(1, 80))

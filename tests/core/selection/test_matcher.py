@@ -93,7 +93,7 @@ def test_names_past_the_limit_have_no_position_in_their_type():
 @pytest.mark.parametrize("check", ["check_matcher", "check_stage"])
 def test_agrees_with_lxml_on_generated_trees(root, check):
     pytest.importorskip("lxml", reason="needs the test extra")
-    harness = runpy.run_path(str(root / "fuzz" / "selector_matching.py"))
+    harness = runpy.run_path(str(root / "tests" / "fuzz" / "selector_matching.py"))
     chance = random.Random(0)
     for _ in range(300):
         harness[check](chance.randbytes(120))

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.content.chooser import FALLBACKS, Chooser, is_h1, is_substance, text_of
 from page2md.core.content.main import marks
 from page2md.core.content.main.candidates import Candidate, Topic, Words
@@ -31,7 +31,7 @@ _TITLE_REACH: Final = 3  # blocks
 
 @final
 class MainChooser(Chooser):
-    def __init__(self, outlet: Outlet, store: PageStore, model: Model) -> None:
+    def __init__(self, outlet: Outlet, store: SpillStore, model: Model) -> None:
         super().__init__()
         self.surveys: Final[list[Survey]] = []  # only for training
         self._outlet: Final = outlet

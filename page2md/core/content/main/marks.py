@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from page2md.core.base.word_table import Vocabulary
+from page2md.core.base.word_table import WordTable
 from page2md.core.conventions.consent import CONSENT_CLASSES, CONSENT_IDS
 
 NAVIGATION: Final = 1
@@ -41,7 +41,7 @@ BY_ELEMENT: Final = _marking(
         FIGURE: "figure",
     }
 )
-BY_ROLE: Final = Vocabulary(
+BY_ROLE: Final = WordTable(
     _marking(
         {
             NAVIGATION: "navigation search menu menubar toolbar",
@@ -56,7 +56,7 @@ BY_ROLE: Final = Vocabulary(
     )
 )
 # Each is a whole class or id, or one word of it.
-BY_NAME: Final = Vocabulary(
+BY_NAME: Final = WordTable(
     _marking(
         {
             CLUTTER: """

@@ -1,19 +1,19 @@
 """Lays blocks out as sections: one from each heading on, cut again where it would grow too long.
 
 Each section has a `Layout` of its own, so that one which starts inside a list or a quote reopens
-it. The output is a JSON line for each: its heading path, its anchor and its Markdown.
+it.
 """
 
-import json
 from typing import Final, final
 
-from page2md.core.base.spill import PageStore
+from page2md.core.base.spill import SpillStore
 from page2md.core.base.spool import Spool
 from page2md.core.markdown.blocks import CODE, HEADING, MATH, PARAGRAPH, TABLE, Block, BlockSink
 from page2md.core.markdown.layout import Layout
 from page2md.core.markdown.sections.parts import Cutter, Part
+from page2md.core.markdown.sections.queue import put_section
 from page2md.errors import WarningLog
-from page2md.limits import Limits
+from page2md.options import Limits
 
 _LONGEST_NAME: Final = 500  # of a heading in the path, which every section below it repeats
 _NO_SPILL: Final = Limits(spool_memory=1 << 60)  # for one block at a time, which max_chars bounds
@@ -25,7 +25,7 @@ class SectionLayout(BlockSink):
     def __init__(self, output: Spool, max_chars: int) -> None:
         self._output: Final = output
         self._max_chars = max_chars + 1  # counting the last newline, which is not kept
-        self._scratch: Final = Spool(PageStore(_NO_SPILL, WarningLog()))
+        self._scratch: Final = Spool(SpillStore(_NO_SPILL, WarningLog()))
         self._layout = Layout(self._scratch)
         self._path: list[tuple[int, str]] = []  # each heading's level and text
         self._anchor = ""
@@ -144,8 +144,8 @@ class SectionLayout(BlockSink):
 
     def _close_section(self) -> None:
         if self._texts:
-            section = [[name for _, name in self._path], self._anchor, "".join(self._texts)[:-1]]
-            self._output.write(json.dumps(section, ensure_ascii=False).encode() + b"\n")
+            headings = [name for _, name in self._path]
+            put_section(self._output, headings, self._anchor, "".join(self._texts)[:-1])
         self._layout = Layout(self._scratch)
         self._texts = []
         self._size = 0

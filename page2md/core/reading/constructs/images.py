@@ -7,7 +7,7 @@ from mypy_extensions import i64
 
 from page2md.core.base.chars import HYPHEN, SLASH, UNDERSCORE
 from page2md.core.base.spans import starts_with
-from page2md.core.base.word_table import Vocabulary, hash_span
+from page2md.core.base.word_table import WordTable, hash_span
 from page2md.core.html import attrs, tags
 from page2md.core.html.srcset import largest_candidate
 from page2md.core.html.tag import Tag
@@ -37,7 +37,7 @@ _PLACEHOLDER_NAMES: Final = [
         for kind in ["gif", "png", "svg", "jpg"]
     ],
 ]
-_PLACEHOLDERS: Final = Vocabulary(dict.fromkeys(_PLACEHOLDER_NAMES, 1))
+_PLACEHOLDERS: Final = WordTable(dict.fromkeys(_PLACEHOLDER_NAMES, 1))
 _LONGEST_PLACEHOLDER: Final = max(len(name) for name in _PLACEHOLDER_NAMES)
 
 

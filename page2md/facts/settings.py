@@ -2,19 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Literal, get_args
+from typing import Any, Literal, get_args
 
 from page2md.core.collectors.head_rules import RuleSetting, tuned_rules
 from page2md.core.selection.selectors import Selector, compile_selector
 from page2md.errors import OptionError, WarningLog
+from page2md.options import Setting, Want
 
 LinkKind = Literal["internal", "external", "special", "anchor"]
 HiddenRule = Callable[[str, dict[str, str], bool], bool]
-
-
-class Setting:
-    name: ClassVar[str]
-    """What stands for it in `want`, where it needs no arguments."""
 
 
 def _strings(values: Any, option: str) -> tuple[str, ...]:
@@ -131,6 +127,8 @@ class Pick(Setting):
         if not isinstance(self.selectors, Mapping):
             raise OptionError(f"pick must map names to CSS selectors, not {self.selectors!r}")
         _strings([*self.selectors, *self.selectors.values()], "pick's names and selectors")
+        for selector in self.selectors.values():
+            compile_selector(selector, "pick")
 
 
 @dataclass(frozen=True)
@@ -179,8 +177,6 @@ class Scope(Setting):
         message = f"nothing matches the scope {self.selector!r}; used the whole page instead"
         warnings.add("no-scope-match", message)
 
-
-Want = str | Setting
 
 _BY_NAME: dict[str, Setting] = {
     setting.name: setting

@@ -10,12 +10,12 @@ import typer
 
 from page2md.cli import report
 from page2md.cli.flags.conversion import BaseUrl, Encoding, flag_groups, limit_flags
-from page2md.cli.inputs import Document, open_input, shown_name
+from page2md.cli.inputs import open_input, shown_name
 from page2md.cli.output import Output, OutputError
 from page2md.errors import Error, OptionError
-from page2md.limits import Limits
 from page2md.net.settings import FetchSettings
-from page2md.options import Options
+from page2md.options import Limits, Options
+from page2md.page import Document
 
 InputName = Annotated[
     str | None,
@@ -35,7 +35,6 @@ def read_input(name: str, settings: FetchSettings, options: Options) -> Iterator
     """A failure of the input is reported under its name, and ends the command."""
     try:
         with open_input(name, settings, options) as document:
-            report.warnings(document.origin.warnings, shown_name(name))
             yield document
     except (OptionError, OutputError):
         raise
