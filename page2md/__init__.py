@@ -16,11 +16,14 @@ from page2md.errors import (
     PageWarning,
 )
 from page2md.options import Limits
+from page2md.page import Page, PageInfo
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "COMPILED",
     "AsyncConverter",
+    "AsyncStream",
+    "Cleaning",
     "Converter",
     "Error",
     "FetchError",
@@ -33,6 +36,8 @@ __all__ = [
     "PageInfo",
     "PageWarning",
     "Section",
+    "Sections",
+    "Stream",
     "aconvert",
     "astream",
     "clean",
@@ -47,28 +52,26 @@ __all__ = [
 
 # Each name is loaded on first use, so that a program pays only for what it calls.
 _HOMES = {
-    "api.aio": ("AsyncConverter", "aconvert", "astream"),
-    "api.convert": ("Converter", "convert", "stream"),
+    "api.aio": ("AsyncConverter", "AsyncStream", "aconvert", "astream"),
+    "api.convert": ("Converter", "Stream", "convert", "stream"),
     "batch.many": ("convert_many",),
     "api.conversion": ("COMPILED",),
-    "api.clean": ("clean",),
+    "api.clean": ("Cleaning", "clean"),
     "api.inspect": ("inspect",),
     "net.pages": ("fetch", "stream_url"),
-    "page": ("Page", "PageInfo"),
-    "api.sections": ("Section", "sections"),
+    "api.sections": ("Section", "Sections", "sections"),
 }
 _SUBMODULES = ("css", "facts", "guard")
 
 if TYPE_CHECKING:
-    from page2md.api.aio import AsyncConverter, aconvert, astream
-    from page2md.api.clean import clean
+    from page2md.api.aio import AsyncConverter, AsyncStream, aconvert, astream
+    from page2md.api.clean import Cleaning, clean
     from page2md.api.conversion import COMPILED
-    from page2md.api.convert import Converter, convert, stream
+    from page2md.api.convert import Converter, Stream, convert, stream
     from page2md.api.inspect import inspect
-    from page2md.api.sections import Section, sections
+    from page2md.api.sections import Section, Sections, sections
     from page2md.batch.many import convert_many
     from page2md.net.pages import fetch, stream_url
-    from page2md.page import Page, PageInfo
 else:
 
     def __getattr__(name: str) -> object:

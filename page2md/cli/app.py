@@ -2,34 +2,30 @@
 
 import gc
 import os
+import signal
 import sys
-from importlib import import_module
-from types import ModuleType
+from types import FrameType
 from typing import NoReturn
 
-COMMANDS = {
-    "batch": "Convert archives, folders and lists of pages, on all cores.",
-    "inspect": "Print a page's links, metadata and other facts as JSON.",
-    "clean": "Copy HTML without its scripts, styles or other parts.",
-    "styles": "Print the colours, fonts and other values of style sheets.",
-    "mcp": "Serve page2md to an MCP client.",
-}
-_INTERRUPTED = 130
+_KILLED_BY_SIGNAL = 128  # a shell adds the signal's number to this
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which then cleans up as Ctrl-C does."""
 
 
 def main() -> NoReturn:
-    # Loading makes no garbage, and looking for some, then and at exit, is a sixth of a short run.
-    gc.disable()
+    signal.signal(signal.SIGTERM, _terminate)
     try:
-        _load(_name_of(sys.argv[1:]))
-        gc.freeze()
-        gc.enable()
         status = run(sys.argv[1:])
+    except _Terminated:
+        status = _KILLED_BY_SIGNAL + signal.SIGTERM
     except KeyboardInterrupt:
-        status = _INTERRUPTED
+        status = _KILLED_BY_SIGNAL + signal.SIGINT
     except BrokenPipeError:  # the reader has all that it wants
         status = 0
     _flush_or_drop_output()
+    gc.freeze()  # or Python looks for garbage as it exits, which is a tenth of a short run
     sys.exit(status)
 
 
@@ -38,18 +34,16 @@ def run(arguments: list[str]) -> int:
     # Imported here, so that Ctrl-C during start-up is as quiet as it is later.
     import typer
 
-    from page2md.cli import report
+    from page2md.cli import completion, report
+    from page2md.cli.table import COMMANDS, command_named
     from page2md.errors import OptionError
 
-    name = _name_of(arguments)
-    app = typer.Typer(add_completion=False, rich_markup_mode=None)
-    app.command(
-        epilog=None if name else _command_list(),
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )(_load(name).command)
-    command = typer.main.get_command(app)
+    if instruction := os.environ.get(completion.VARIABLE):
+        return completion.complete(instruction)
+    name = arguments[0] if arguments and arguments[0] in COMMANDS else None
     program = f"page2md {name}" if name else "page2md"
     try:
+        command = command_named(name)
         with command.make_context(program, arguments[1:] if name else arguments) as context:
             return int(command.invoke(context) or report.DONE)
     except typer.Exit as ending:
@@ -64,17 +58,8 @@ def run(arguments: list[str]) -> int:
         return report.WRONG_USAGE if isinstance(error, OptionError) else report.FAILED
 
 
-def _name_of(arguments: list[str]) -> str | None:
-    return arguments[0] if arguments and arguments[0] in COMMANDS else None
-
-
-def _load(name: str | None) -> ModuleType:
-    return import_module(f"page2md.cli.commands.{name or 'convert'}")
-
-
-def _command_list() -> str:
-    lines = [f"page2md {name:<8} {summary}" for name, summary in COMMANDS.items()]
-    return "\b\nOther commands, each with its own --help:\n" + "\n".join(lines)
+def _terminate(number: int, frame: FrameType | None) -> NoReturn:
+    raise _Terminated
 
 
 def _flush_or_drop_output() -> None:

@@ -1,5 +1,6 @@
 """A command's INPUT: a file, a URL or stdin, gzipped or not."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,6 +11,11 @@ from page2md.errors import InputError, OptionError
 from page2md.net.settings import FetchSettings, is_url, without_password
 from page2md.options import Options
 from page2md.page import STDIN, Document, Provenance
+
+# What is probably a URL without its scheme: www.example.com, example.org or example.de/page.
+_HOST = re.compile(
+    r"www\.|([\w-]+\.)+((com|org|net|io|dev|edu|gov)$|[a-z]{2,}(:[0-9]+)?/)", re.IGNORECASE
+)
 
 
 def default_input() -> str:
@@ -60,7 +66,8 @@ def _opened(name: str) -> IO[bytes]:
     except IsADirectoryError as error:
         raise _for_batch("a folder") from error
     except OSError as error:
-        hint = "; a URL starts with https://" if name.lower().startswith("www.") else ""
+        is_missing = isinstance(error, FileNotFoundError)
+        hint = f"; for the URL, write https://{name}" if is_missing and _HOST.match(name) else ""
         raise InputError(f"{error.strerror}{hint}") from error
 
 

@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from page2md.cli import report
-from page2md.cli.flags.conversion import BaseUrl, Encoding, flag_groups, limit_flags
+from page2md.cli.flags.conversion import BaseUrl, Encoding, limit_flags
+from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import open_input, shown_name
 from page2md.cli.output import Output, OutputError
 from page2md.errors import Error, OptionError

@@ -4,6 +4,7 @@ from typing import Final, final
 
 from page2md.core.base.spill import SpillStore
 from page2md.core.html.urls import UrlResolver, is_base_url
+from page2md.core.markdown.destinations import Destinations
 from page2md.core.metadata.fields import Metadata
 from page2md.errors import WarningLog
 from page2md.options import Options
@@ -19,6 +20,7 @@ class Context:
         self.provenance: Final = provenance
         self.warnings: Final = WarningLog()
         self.urls: Final = UrlResolver(options.base_url or _usable(provenance.url))
+        self.destinations: Final = Destinations(self.urls)
         self.store: Final = SpillStore(options.limits, self.warnings)
         self.metadata: Final = Metadata(self.urls)
         for warning in provenance.warnings:

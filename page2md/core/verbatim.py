@@ -6,7 +6,7 @@ from page2md.core.base.spool import Spool
 from page2md.core.context import Context
 from page2md.core.html.decoder import Decoder, encoding_of
 from page2md.core.markdown.layout import Layout
-from page2md.core.markdown_lines import MarkdownLines
+from page2md.core.markdown.sections.source_lines import MarkdownLines
 from page2md.core.pipeline import LayoutFactory
 
 _TITLE_WINDOW = 4096  # a title stands at the top; a "# " further down may be a comment in code

@@ -12,8 +12,9 @@ from pathlib import Path
 import pytest
 
 import page2md
-from page2md.cli.app import COMMANDS, run
+from page2md.cli.app import run
 from page2md.cli.flags.conversion import parse_size
+from page2md.cli.table import COMMANDS
 
 COMMAND = [sys.executable, "-P", "-m", "page2md"]
 HTML = "<h1>Café</h1><p>A <a href='/x'>link</a> <img src=i.png alt=pic></p>"

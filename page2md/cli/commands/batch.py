@@ -22,9 +22,10 @@ from page2md.batch.sources.listing import Listing
 from page2md.batch.sources.name_list import NameList
 from page2md.batch.workers.pool import usable_cores
 from page2md.cli import report
-from page2md.cli.flags.conversion import MaxChars, conversion_flags, flag_groups, format_flags
+from page2md.cli.flags.conversion import MaxChars, conversion_flags, format_flags
 from page2md.cli.flags.facts import fact_flags
 from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import default_input
 from page2md.cli.progress import Progress
 from page2md.errors import OptionError

@@ -7,9 +7,10 @@ import typer
 from page2md.api.clean import REMOVALS, Cleaning
 from page2md.api.inputs import document_of
 from page2md.cli import report
-from page2md.cli.flags.conversion import OutputFile, flag_groups
+from page2md.cli.flags.conversion import OutputFile
 from page2md.cli.flags.facts import LinkKindsFlag, NoDownloadsFlag, ScopeFlag, link_filter, listed
 from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import default_input, shown_name
 from page2md.cli.one_page import InputName, page_flags, read_input
 from page2md.cli.output import Output

@@ -1,6 +1,7 @@
 """`page2md [INPUT]...`, the default command."""
 
-from dataclasses import replace
+import os
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import typer
@@ -9,15 +10,29 @@ import page2md
 from page2md.api.checking import check_options
 from page2md.api.conversion import COMPILED
 from page2md.api.formats import ExplainFormat, Format
-from page2md.cli import report
-from page2md.cli.flags.conversion import OutputFile, conversion_flags, flag_groups, format_flags
+from page2md.cli import completion, report
+from page2md.cli.flags.conversion import OutputFile, conversion_flags, format_flags
+from page2md.cli.flags.facts import fact_flags
 from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import default_input, open_input, shown_name
 from page2md.cli.output import Output, OutputError
 from page2md.errors import OptionError
 from page2md.net.settings import FetchSettings, is_url
 from page2md.options import Options
 from page2md.page import PageInfo, Provenance
+
+EXAMPLES = """
+page2md page.html --base-url https://example.com/page
+page2md https://example.com/page --front-matter -o page.md
+cat page.html | page2md --content all
+page2md a.html b.html --format sections --max-chars 2000
+"""
+
+
+def _print_completion(shell: str | None) -> None:
+    if shell:
+        raise typer.Exit(completion.complete(f"source_{shell}"))
 
 
 def _print_version(is_asked: bool) -> None:
@@ -46,10 +61,24 @@ def command(
     ] = None,
     options: Options,
     settings: FetchSettings,
+    is_quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Print no warnings.")] = False,
+    shell: Annotated[
+        completion.Shell | None,
+        typer.Option(
+            "--completion",
+            callback=_print_completion,
+            is_eager=True,
+            help="Print the script that completes page2md's commands and flags in a shell.",
+        ),
+    ] = None,
     version: Annotated[
         bool,
         typer.Option(
-            "--version", callback=_print_version, is_eager=True, help="Show the version and exit."
+            "-V",
+            "--version",
+            callback=_print_version,
+            is_eager=True,
+            help="Show the version and exit.",
         ),
     ] = False,
 ) -> int:
@@ -59,26 +88,30 @@ def command(
     if want:
         if not form.holds_facts:
             raise OptionError("--want needs --format json")
-        from page2md.cli.flags.facts import fact_flags
-
         options = replace(options, want=fact_flags(want))
     check_options(options)
     names = inputs or [default_input()]
     if len(names) > 1 and not form.is_json_lines:
         options = replace(options, front_matter=True)
+    if output_file and (output_file.endswith(("/", os.sep)) or os.path.isdir(output_file)):
+        raise OptionError(
+            f"-o takes a file here, and {output_file} is a folder; for a file of Markdown"
+            f" for each page, use page2md batch INPUT... -o {output_file}"
+        )
     with Output(output_file) as output:
-        run = _Run(ExplainFormat() if explain else form, options, settings, output)
+        run = _Run(ExplainFormat() if explain else form, options, settings, output, is_quiet)
         statuses = {run.convert(name) for name in names}
     return report.FAILED if report.FAILED in statuses else max(statuses)
 
 
+@dataclass
 class _Run:
-    def __init__(self, form: Format, options: Options, settings: FetchSettings, output: Output):
-        self.form = form
-        self.options = options
-        self.settings = settings
-        self.output = output
-        self._separator = b""  # owed before the next page's first piece
+    form: Format
+    options: Options
+    settings: FetchSettings
+    output: Output
+    is_quiet: bool
+    _separator: bytes = b""  # goes before the next page's first piece
 
     def convert(self, name: str) -> int:
         shown = shown_name(name)
@@ -96,9 +129,10 @@ class _Run:
             provenance = Provenance(shown, None if is_url(name) else name, url)
             self.output.write(self.form.failure(provenance, cause, self.options))
             return report.FAILED
-        report.warnings(info.warnings, shown)
-        if info.empty and all(warning.code != "script-shell" for warning in info.warnings):
-            report.warning("no content found", shown)
+        if not self.is_quiet:
+            report.warnings(info.warnings, shown)
+            if info.empty and all(warning.code != "script-shell" for warning in info.warnings):
+                report.warning("no content found", shown)
         return report.NO_CONTENT if info.empty else report.DONE
 
     def _write_page(self, name: str) -> PageInfo:

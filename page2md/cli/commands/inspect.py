@@ -8,9 +8,10 @@ import typer
 from page2md.api.checking import check_options
 from page2md.api.inspect import read_facts
 from page2md.cli import report
-from page2md.cli.flags.conversion import OutputFile, flag_groups
+from page2md.cli.flags.conversion import OutputFile
 from page2md.cli.flags.facts import fact_flags
 from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import default_input, shown_name
 from page2md.cli.one_page import InputName, page_flags, read_input, write_json
 from page2md.cli.output import Output

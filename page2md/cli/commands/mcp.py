@@ -1,7 +1,7 @@
 """`page2md mcp`."""
 
-from page2md.cli.flags.conversion import flag_groups
 from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.flags.groups import flag_groups
 from page2md.net.settings import FetchSettings
 
 

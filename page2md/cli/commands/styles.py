@@ -11,8 +11,9 @@ from tinycss2.bytes import decode_stylesheet_bytes
 from page2md.api.checking import check_options
 from page2md.api.inspect import read_facts
 from page2md.cli import report
-from page2md.cli.flags.conversion import OutputFile, flag_groups
+from page2md.cli.flags.conversion import OutputFile
 from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import default_input, shown_name
 from page2md.cli.one_page import page_flags, read_input, write_json
 from page2md.cli.output import Output

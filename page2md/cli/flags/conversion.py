@@ -1,53 +1,19 @@
 """Flags that several commands share, each written once."""
 
-import inspect
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
 from page2md.api.formats import Format, FormatName, MarkdownFormat, RecordFormat, SectionsFormat
 from page2md.api.sections import DEFAULT_MAX_CHARS
+from page2md.cli.flags.groups import flag_groups
 from page2md.errors import OptionError
 from page2md.options import Content, Limits, Options, ParserName
 
-Result = TypeVar("Result")
-
 _SIZE = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(?:([KMGT])(I?B)?|B)?")
 _DEFAULT_LIMITS = Limits()
-
-
-def flag_groups(
-    **groups: Callable[..., object],
-) -> Callable[[Callable[..., Result]], Callable[..., Result]]:
-    """Give a command the flags of each group, and pass it what the group makes of them.
-
-    With `@flag_groups(options=conversion_flags)`, the command takes a parameter `options`.
-    """
-
-    def decorate(command: Callable[..., Result]) -> Callable[..., Result]:
-        flags = {name: inspect.signature(group).parameters for name, group in groups.items()}
-
-        def run(**values: Any) -> Result:
-            made = {
-                name: group(**{flag: values.pop(flag) for flag in flags[name]})
-                for name, group in groups.items()
-            }
-            return command(**values, **made)
-
-        parameters = [
-            parameter.replace(kind=parameter.KEYWORD_ONLY)
-            for name, own in inspect.signature(command).parameters.items()
-            for parameter in (flags[name].values() if name in flags else [own])
-        ]
-        vars(run)["__signature__"] = inspect.Signature(parameters)
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-        run.__doc__ = command.__doc__
-        return run
-
-    return decorate
 
 
 def parse_size(text: str | int) -> int:
@@ -97,6 +63,7 @@ def limit_flags(
         Path | None, typer.Option(metavar="DIR", help="The folder for that temporary file.")
     ] = None,
 ) -> Limits:
+    """Limits"""
     return Limits(spool_memory, max_spill, spill_dir)
 
 
@@ -142,6 +109,7 @@ def conversion_flags(
     *,
     limits: Limits,
 ) -> Options:
+    """What to convert"""
     return Options(
         base_url=base_url,
         content=content,
@@ -167,6 +135,7 @@ def format_flags(
     ] = "markdown",
     max_chars: MaxChars = None,
 ) -> Format:
+    """Format"""
     if max_chars is not None and format_name != "sections":
         raise OptionError("--max-chars needs --format sections")
     if format_name == "sections":

@@ -1,42 +1,34 @@
-"""Addresses: made absolute as a browser would, and spelled so that Markdown keeps them whole."""
+"""Addresses, made absolute as a browser would."""
 
 import re
 from collections.abc import Callable
 from functools import cache
 from typing import Final, final
 
-from librt.strings import BytesWriter, read_i64_le
-from mypy_extensions import i64, u8
+from librt.strings import read_i64_le
+from mypy_extensions import i64
 
 from page2md.core.base.chars import (
-    AMPERSAND,
     COLON,
     DOT,
     GREATER,
     HASH,
-    LEFT_PAREN,
     LESS,
-    PERCENT,
     QUESTION,
-    RIGHT_PAREN,
     SEMICOLON,
     SLASH,
     STAR,
 )
-from page2md.core.base.spans import find_either, starts_with
+from page2md.core.base.spans import starts_with
 from page2md.core.base.swar import among_letters, below, beyond_ascii, equal, pair
-from page2md.core.html.references import named
 from page2md.errors import OptionError
 
 _EDGE_BYTES: Final = bytes(range(33))
 _ORDINARY_BASE: Final = re.compile(rb"((https?:)//[a-z0-9-]+(?:\.[a-z][a-z0-9-]*)+)(/[^?#]*)")
-_REFERENCE: Final = re.compile(rb"&(#[0-9]+;|#[xX][0-9a-fA-F]+;|[a-zA-Z0-9]+;)")
-_BREAKS_MARKDOWN: Final = bytes([byte <= 32 or byte in b'"<>\\`|\x7f' for byte in range(256)])
-_HEX_DIGITS: Final = b"0123456789ABCDEF"
 
 # What a byte of an address calls for. With neither, it is joined and written as it stands.
-_PARSE: Final = 1
-_RECODE: Final = 2
+PARSE: Final = 1
+RECODE: Final = 2
 # A slash, and then a dot or a percent sign, may begin a dot segment, which must be parsed.
 _IS_SLASH: Final = 4
 _AFTER_SLASH: Final = 8
@@ -44,9 +36,9 @@ _AFTER_SLASH: Final = 8
 
 def _byte_needs(byte: int) -> int:
     if byte <= 32 or byte >= 127 or byte in b'"<>\\`^{}':
-        return _PARSE | _RECODE
+        return PARSE | RECODE
     if byte in b"()|;":
-        return _RECODE
+        return RECODE
     return _IS_SLASH if byte == SLASH else _AFTER_SLASH if byte in b".%" else 0
 
 
@@ -74,28 +66,21 @@ class UrlResolver:
     def set_base_element(self, href: bytes) -> None:
         if not self._has_base_element:
             self._has_base_element = True
-            if not _is_unsafe(_cleaned(href)):
+            if not is_unsafe(cleaned(href)):
                 self._set_base(self.resolve(href))
+
+    def adds_plain_text(self) -> bool:
+        """Whether a URL that needs nothing still needs nothing once it is resolved."""
+        return len(self._origin) > 0 or len(self._base) == 0
 
     def resolve(self, url: bytes) -> bytes:
         """The absolute URL; as written if there is no base, or if it cannot be parsed."""
-        return self._resolve(url, _needs_of(url))
+        return self.resolve_needing(url, needs_of(url))
 
-    def destination(self, url: bytes) -> bytes:
-        """What to write between a link's parentheses. Empty for a script or embedded data."""
-        needs = _needs_of(url)
-        if needs & _PARSE:
-            url = _cleaned(url)
-        if len(url) == 0 or (url[0] != SLASH and not url.startswith(b"http") and _is_unsafe(url)):
-            return b""
-        resolved = self._resolve(url, needs)
-        if needs == 0 and (len(self._origin) > 0 or len(self._base) == 0):
-            return resolved
-        return _for_markdown(resolved)
-
-    def _resolve(self, url: bytes, needs: i64) -> bytes:
-        if needs & _PARSE:
-            return self._parse(_cleaned(url))
+    def resolve_needing(self, url: bytes, needs: i64) -> bytes:
+        """`resolve`, for a caller that has worked out `needs_of(url)`."""
+        if needs & PARSE:
+            return self._parse(cleaned(url))
         if len(self._base) == 0 or url.startswith(b"https://") or url.startswith(b"http://"):
             return url
         if len(self._origin) > 0 and len(url) > 0:
@@ -135,20 +120,20 @@ class UrlResolver:
 
     def _set_base(self, url: bytes) -> None:
         match = _ORDINARY_BASE.match(url)
-        if not match or _needs_of(url) & _PARSE:
+        if not match or needs_of(url) & PARSE:
             url = _join(url, b"") or _join(url, b"#")
             match = _ORDINARY_BASE.match(url)
-        if not url or _is_unsafe(url):
+        if not url or is_unsafe(url):
             return
         self._base = url.partition(b"#")[0]
-        if match and not _needs_of(self._base):
+        if match and not needs_of(self._base):
             self._origin, self._scheme, path = match.groups()
             self._folder = self._origin + path[: path.rindex(b"/") + 1]
         else:
             self._origin = b""
 
 
-def _needs_of(url: bytes) -> i64:
+def needs_of(url: bytes) -> i64:
     needs: i64 = 0
     pairs: i64 = 0
     previous: i64 = 0
@@ -158,8 +143,8 @@ def _needs_of(url: bytes) -> i64:
         pairs |= need & previous << 1
         previous = need
     if pairs & _AFTER_SLASH and _has_dot_segment(url):
-        needs |= _PARSE
-    return needs & (_PARSE | _RECODE)
+        needs |= PARSE
+    return needs & (PARSE | RECODE)
 
 
 def _has_dot_segment(url: bytes) -> bool:
@@ -189,11 +174,11 @@ def _plain_length(url: bytes) -> i64:
     return max(at - 1, i64(0))
 
 
-def _cleaned(url: bytes) -> bytes:
+def cleaned(url: bytes) -> bytes:
     return url.strip(_EDGE_BYTES).translate(None, b"\t\n\r")
 
 
-def _is_unsafe(url: bytes) -> bool:
+def is_unsafe(url: bytes) -> bool:
     end: i64 = len(url)
     return (
         starts_with(url, 0, end, b"javascript:")
@@ -214,42 +199,6 @@ def _url_parser() -> Callable[[str, str], str]:
     from ada_url import join_url  # slow to import, and many pages do without
 
     return join_url
-
-
-def _for_markdown(url: bytes) -> bytes:
-    keeps_parentheses = _has_plain_parentheses(url)
-    out = BytesWriter()
-    control_end: i64 = 0
-    for at in range(i64(len(url))):
-        byte: i64 = url[at]
-        if byte == 0xC2 and url[at + 1] < 0xA0:
-            control_end = at + 2
-        is_stray = not keeps_parentheses and (byte == LEFT_PAREN or byte == RIGHT_PAREN)
-        if _BREAKS_MARKDOWN[byte] or is_stray or at < control_end:
-            out.append(PERCENT)
-            out.append(_HEX_DIGITS[byte >> 4])
-            out.append(_HEX_DIGITS[byte & 0xF])
-        else:
-            out.append(u8(byte))
-    url = out.getvalue()
-    return _REFERENCE.sub(_kept_literal, url) if SEMICOLON in url and AMPERSAND in url else url
-
-
-def _has_plain_parentheses(url: bytes) -> bool:
-    """Whether they pair up without nesting."""
-    is_open = False
-    at = find_either(url, LEFT_PAREN, RIGHT_PAREN, 0, len(url))
-    while at < len(url):
-        if is_open == (url[at] == LEFT_PAREN):
-            return False
-        is_open = not is_open
-        at = find_either(url, LEFT_PAREN, RIGHT_PAREN, at + 1, len(url))
-    return not is_open
-
-
-def _kept_literal(match: re.Match[bytes]) -> bytes:
-    # A backslash would not do: renderers decode a destination's references first.
-    return b"&amp;" + match[1] if match[1][0] == HASH or named(match[1]) else match[0]
 
 
 def is_base_url(url: str) -> bool:

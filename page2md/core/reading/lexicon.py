@@ -47,4 +47,4 @@ LEXICON: Final = Lexicon(
 
 
 def make_reader(context: Context, writer: BlockWriter, chooser: Chooser) -> EventSink:
-    return Lookahead(Reader(writer, chooser, context.urls, context.options), LEXICON)
+    return Lookahead(Reader(writer, chooser, context.destinations, context.options), LEXICON)

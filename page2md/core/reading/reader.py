@@ -12,7 +12,7 @@ from page2md.core.content.chooser import Chooser
 from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import IN_SVG
-from page2md.core.html.urls import UrlResolver
+from page2md.core.markdown.destinations import Destinations
 from page2md.core.markdown.inline import styles
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import flags, verdicts
@@ -56,7 +56,7 @@ _FAMILY_EXITS: Final = s.END_NOTE | s.END_PANEL | s.END_LANGUAGE | s.END_WORD_LI
 @final
 class Reader:
     def __init__(
-        self, writer: BlockWriter, chooser: Chooser, urls: UrlResolver, options: Options
+        self, writer: BlockWriter, chooser: Chooser, destinations: Destinations, options: Options
     ) -> None:
         self._writer: Final = writer
         self._chooser: Final = chooser
@@ -67,8 +67,10 @@ class Reader:
         self._regions: Final = Regions(scope, writer, chooser, options.include_hidden)
         self._buttons: Final = Buttons(scope, writer, self._regions)
         self._notes: Final = Notes(scope, writer, options.citations)
-        self._links: Final = Links(scope, writer, self._prose, self._notes, urls, options.links)
-        self._images: Final = Images(writer, urls, options)
+        self._links: Final = Links(
+            scope, writer, self._prose, self._notes, destinations, options.links
+        )
+        self._images: Final = Images(writer, destinations, options)
         self._structure: Final = Structure(scope, writer, self._images)
         self._tabs: Final = Tabs(writer)
         self._word_lists: Final = WordLists(scope, writer)

@@ -22,34 +22,6 @@ def test_short_cuts_agree_with_the_url_parser(base, url):
         assert UrlResolver(base).resolve(url.encode()).decode() == join_url(base, url)
 
 
-@pytest.mark.parametrize("base", [None, "https://example.com/"])
-@pytest.mark.parametrize(
-    "url", ["javascript:x", " \x01JaVa\tScRiPt:x", "vbscript:x", "DATA:text/html,x", "da\nta:,"]
-)
-def test_scripts_and_embedded_data_have_no_destination(base, url):
-    assert UrlResolver(base).destination(url.encode()) == b""
-
-
-def test_a_base_element_cannot_make_links_unsafe():
-    urls = UrlResolver(None)
-    urls.set_base_element(b"javascript://host/")
-    assert urls.destination(b"x") == b"x"
-
-
-@pytest.mark.parametrize(
-    ("url", "destination"),
-    [
-        ("/a (b)", "/a%20(b)"),
-        ("/a)b", "/a%29b"),
-        ("/a|b<c>", "/a%7Cb%3Cc%3E"),
-        ("/?a&copy;b&c=1", "/?a&amp;copy;b&c=1"),
-        ("javascript&colon;x", "javascript&amp;colon;x"),
-    ],
-)
-def test_a_destination_survives_markdown(url, destination):
-    assert UrlResolver(None).destination(url.encode()).decode() == destination
-
-
 def test_a_base_that_is_no_url_is_refused():
-    with pytest.raises(OptionError, match="base_url must be a full URL"):
+    with pytest.raises(OptionError, match="`base_url` must be a full URL"):
         UrlResolver("example.com/page")

@@ -11,7 +11,7 @@ from page2md.core.base.word_table import WordTable, hash_span
 from page2md.core.html import attrs, tags
 from page2md.core.html.srcset import largest_candidate
 from page2md.core.html.tag import Tag
-from page2md.core.html.urls import UrlResolver
+from page2md.core.markdown.destinations import Destinations
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import flags
 from page2md.core.reading.element import Element
@@ -105,9 +105,9 @@ class SourceProbe(Probe):
 
 @final
 class Images:
-    def __init__(self, writer: BlockWriter, urls: UrlResolver, options: Options) -> None:
+    def __init__(self, writer: BlockWriter, destinations: Destinations, options: Options) -> None:
         self._writer: Final = writer
-        self._urls: Final = urls
+        self._destinations: Final = destinations
         self._wants_images = options.images
         self._wants_table_images = options.images and options.table_images
         self._wants_links = options.links
@@ -148,7 +148,7 @@ class Images:
         if is_in_cell and not self._wants_table_images:
             self.describe(alt)
         elif self._wants_images:
-            destination = self._urls.destination(address)
+            destination = self._destinations.of(address)
             if destination:
                 self._writer.image(destination, alt)
             else:
@@ -171,7 +171,7 @@ class Images:
         )
         if not self._wants_links or address.startswith((b"about:", b"blob:")):
             return
-        destination = self._urls.destination(address)
+        destination = self._destinations.of(address)
         if destination and tag.number(attrs.WIDTH, 2) > 1 and tag.number(attrs.HEIGHT, 2) > 1:
             name = element.name
             kind = b"Video" if name == tags.VIDEO else b"Audio" if name == tags.AUDIO else b"Embed"

@@ -9,7 +9,7 @@ from page2md.core.base.spans import find_byte
 from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
-from page2md.core.html.urls import UrlResolver
+from page2md.core.markdown.destinations import Destinations
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import flags
 from page2md.core.reading.constructs.anchors import AnchorProbe
@@ -29,14 +29,15 @@ class Links:
         writer: BlockWriter,
         prose: Prose,
         notes: Notes,
-        urls: UrlResolver,
+        destinations: Destinations,
         is_wanted: bool,
     ) -> None:
         self._scope: Final = scope
         self._writer: Final = writer
         self._prose: Final = prose
         self._notes: Final = notes
-        self._urls: Final = urls
+        self._destinations: Final = destinations
+        self._urls: Final = destinations.urls
         self._is_wanted = is_wanted
         self._last = b""  # the destination of a link that nothing has followed yet
         self.is_adjacent = False
@@ -91,7 +92,7 @@ class Links:
         if is_apart and not scope.has(inline_style.MONOSPACE):
             self._writer.space()
         self._last = href
-        self._writer.start_link(self._urls.destination(href) if self._is_wanted else b"")
+        self._writer.start_link(self._destinations.of(href) if self._is_wanted else b"")
         scope.context |= IN_LINK
         scope.exits |= END_LINK
 
