@@ -15,6 +15,7 @@ from page2md.errors import (
     OptionError,
     PageWarning,
 )
+from page2md.findings import Facts
 from page2md.options import Limits
 from page2md.page import Page, PageInfo
 
@@ -26,6 +27,7 @@ __all__ = [
     "Cleaning",
     "Converter",
     "Error",
+    "Facts",
     "FetchError",
     "FetchProtectionError",
     "InputError",

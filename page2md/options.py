@@ -58,6 +58,7 @@ class ConvertOptions(TypedDict, total=False):
     links: bool
     citations: bool
     comments: bool
+    compact: bool
     front_matter: bool
     encoding: str | None
     parser: ParserName
@@ -81,6 +82,7 @@ class Options:
     links: bool = True
     citations: bool = True
     comments: bool = False
+    compact: bool = False
     front_matter: bool = False
     encoding: str | None = None
     parser: ParserName = "stream"

@@ -11,6 +11,8 @@ import page2md
 
 CHOOSING_SHAPES = "article table list pre text react nesting new-names"
 CHECKS = [
+    "released.py",
+    "faults.py library",
     "roundtrip.py",
     "cases.py ../data/rule-cases.jsonl",
     "cases.py ../data/field-cases.jsonl",

@@ -7,7 +7,10 @@ import subprocess
 import sys
 from dataclasses import asdict, fields
 from datetime import UTC, datetime
+from typing import get_type_hints
 
+import orjson
+import pydantic
 import pytest
 import yaml
 from hypothesis import given
@@ -16,6 +19,7 @@ from hypothesis import strategies as st
 import page2md
 from page2md.api.convert import Stream
 from page2md.core.markdown.front_matter import front_matter
+from page2md.errors import with_flags
 from page2md.options import ConvertOptions, Options
 from page2md.page import Document, Provenance
 
@@ -198,12 +202,30 @@ def test_converting_loads_nothing_heavy():
     assert not {"asyncio", "typer", "urllib3", "ssl", "lxml", "numpy", "cssselect"} & {*modules}
 
 
-def test_title_and_metadata_are_plain_values_however_they_are_reached():
+@pytest.mark.parametrize("want", [None, ["all"]])
+def test_a_page_is_plain_data(want):
     html = '<html lang=fr><script type=application/ld+json>{"@type":"WebSite","name":"S"}</script>'
-    html += "<title>Café | S</title><p>a"
-    expected = {"title": "Café", "site": "S", "language": "fr"}
-    for reach in (lambda page: page, copy.deepcopy, lambda page: pickle.loads(pickle.dumps(page))):
-        page = reach(page2md.convert(html))
-        assert (page.title, page.metadata) == ("Café", expected)
-    assert asdict(page2md.convert(html))["metadata"] == expected
-    assert "title='Café'" in repr(page2md.convert(html))
+    page = page2md.convert(html + "<title>Café | S</title><p><a href=/a>a</a>", want=want)
+    assert vars(page)["metadata"] == {"title": "Café", "site": "S", "language": "fr"}
+    assert pickle.loads(pickle.dumps(page)) == copy.deepcopy(page) == page
+    adapter = pydantic.TypeAdapter(page2md.Page)
+    as_json = orjson.loads(orjson.dumps(page))
+    assert as_json == orjson.loads(orjson.dumps(asdict(page)))
+    assert as_json == orjson.loads(adapter.dump_json(page))
+    assert adapter.validate_python(as_json) == page
+
+
+def test_every_returned_type_is_exported():
+    functions = [getattr(page2md, name) for name in page2md.__all__]
+    returned = {get_type_hints(each)["return"] for each in filter(inspect.isfunction, functions)}
+    classes = [each for each in returned if inspect.isclass(each)]
+    assert len(classes) >= 6
+    assert all(getattr(page2md, each.__name__) is each for each in classes)
+
+
+def test_a_message_names_the_keyword_or_the_flag():
+    with pytest.raises(page2md.OptionError, match="`base_url` must be") as refusal:
+        page2md.convert("", base_url="x")
+    assert with_flags(str(refusal.value)).startswith("--base-url must be")
+    advice = 'pass `allow_hosts=["a.b"]`, `render="auto"` or `include_hidden=True`'
+    assert with_flags(advice) == "pass --allow-host a.b, --render auto or --include-hidden"

@@ -2,6 +2,9 @@ import gzip
 import io
 import json
 import os
+import re
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -189,7 +192,9 @@ def test_the_output_file_keeps_its_link_and_mode(cli):
         (["a.html", "--format", "sections", "--max-chars", "0"], 2, "--max-chars"),
         (["a.html", "--format", "json", "--explain"], 2, "--explain"),
         (["a.html", "-o", "absent/out.md"], 1, "cannot write to absent/out.md"),
-        (["a.html", "-o", "."], 1, "cannot write to ."),
+        (["a.html", "a.html", "-o", "out/"], 2, "page2md batch INPUT... -o out/"),
+        (["example.com/page"], 1, "write https://example.com/page"),
+        (["example.org"], 1, "write https://example.org"),
         (["."], 1, "page2md batch"),
         (["crawl.warc.gz"], 1, "page2md batch"),
         (["paper.pdf"], 1, "PDF"),
@@ -219,13 +224,41 @@ def test_an_unforeseen_fault_costs_one_input(cli, monkeypatch):
 
 def test_version_says_which_build_runs(cli):
     build = "compiled" if page2md.COMPILED else "interpreted"
-    assert cli("--version") == (0, f"page2md {page2md.__version__} ({build})\n", "")
+    assert cli("--version") == cli("-V") == (0, f"page2md {page2md.__version__} ({build})\n", "")
 
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_every_command_is_listed_and_has_help(cli, name):
-    assert f"page2md {name}" in cli("--help")[1]
+    assert f"\n  {name}  " in cli("--help")[1]
     assert cli(name, "--help")[1].startswith(f"Usage: page2md {name}")
+
+
+def test_help_has_examples_and_groups_of_flags(cli):
+    headings = re.findall(r"(?m)^(\w.*):$", cli("--help")[1])
+    assert {"Examples", "Format", "What to convert", "Limits"} <= set(headings)
+
+
+def test_quiet_hides_warnings_and_shows_errors(cli):
+    assert "no-match" in cli("a.html", "--select", ".typo")[2]
+    assert cli("a.html", "--select", ".typo", "-q")[2] == ""
+    assert "absent.html" in cli("absent.html", "-q")[2]
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("ba", "batch"), ("batch --resu", "--resume"), ("a.html --content l", "landmark")],
+)
+def test_bash_completes_commands_flags_and_values(cli, tmp_path, typed, offered):
+    if not shutil.which("bash"):
+        pytest.skip("needs bash")
+    program = tmp_path / "page2md"
+    program.write_text(f'#!/bin/sh\nexec {shlex.join(COMMAND)} "$@"\n')
+    program.chmod(0o755)
+    script = f"""{cli("--completion", "bash")[1]}
+        COMP_WORDS=(page2md {typed}) COMP_CWORD={len(typed.split())}
+        _page2md_completion {program}; echo "${{COMPREPLY[@]}}"
+    """
+    assert subprocess.check_output(["bash", "-c", script], text=True) == f"{offered}\n"
 
 
 def test_output_is_utf8_in_any_locale(start):
@@ -259,16 +292,17 @@ def test_a_full_disk_is_an_error(start):
 
 
 @posix_only
-def test_ctrl_c_stops_an_endless_page_and_leaves_no_file(start):
+@pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143)])
+def test_a_signal_stops_an_endless_page_and_leaves_no_file(start, name, status):
     before = sorted(os.listdir())
     child = start("--content", "all", "-o", "out.md", preexec_fn=_hear_ctrl_c)
     chunk = b"<p>Some text.</p>" * 10_000
     child.stdin.write(chunk)  # more than a pipe holds, so the conversion has begun
-    child.send_signal(signal.SIGINT)
+    child.send_signal(signal.Signals[name])
     with suppress(BrokenPipeError):
         while True:
             child.stdin.write(chunk)
-    assert (child.stderr.read(), child.wait(), sorted(os.listdir())) == (b"", 130, before)
+    assert (child.stderr.read(), child.wait(), sorted(os.listdir())) == (b"", status, before)
 
 
 def _hear_ctrl_c():

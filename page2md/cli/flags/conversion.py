@@ -99,6 +99,9 @@ def conversion_flags(
     comments: Annotated[
         bool, _switch("--comments", "Keep readers' comments under an article.")
     ] = False,
+    compact: Annotated[
+        bool, _switch("--compact", "Fewer tokens: images as their alt text, and short links.")
+    ] = False,
     front_matter: Annotated[
         bool, _switch("--front-matter", "Start with the title, source and so on, as YAML.")
     ] = False,
@@ -121,6 +124,7 @@ def conversion_flags(
         links=not no_links,
         citations=not no_citations,
         comments=comments,
+        compact=compact,
         front_matter=front_matter,
         encoding=encoding,
         parser=parser,
