@@ -17,7 +17,8 @@ CLOSED_DIALOG: Final = 8
 BY_STYLE: Final = 16
 ARIA_HIDDEN: Final = 32
 INERT: Final = 64
-VEILS: Final = ARIA_HIDDEN | INERT  # these two leave it on the screen
+FROM_SCREEN_READERS: Final = ARIA_HIDDEN | INERT  # these two leave it on the screen
+VEILS: Final = FROM_SCREEN_READERS
 
 _FOR_SCREEN_READERS: Final = """
     sr-only sr-only-focusable screen-reader-text screen-reader-only screenreader-only
@@ -52,8 +53,8 @@ def hiding_with_style(tag: Tag, style: i64) -> i64:
             reasons |= ARIA_HIDDEN
         if tag.has(attrs.INERT):
             reasons |= INERT
-        if reasons & VEILS and is_main_landmark(tag):
-            reasons &= ~VEILS
+        if reasons & FROM_SCREEN_READERS and is_main_landmark(tag):
+            reasons &= ~FROM_SCREEN_READERS
     if reasons and (name == tags.HTML or name == tags.BODY or tag.flags & UNPLACED_SEGMENT):
         return 0
     return reasons

@@ -21,35 +21,36 @@ from page2md.core.base.chars import (
 )
 from page2md.core.base.spans import find_byte, find_either, skip_space, skip_word, starts_with
 from page2md.core.base.word_table import WordTable, extend_hash
+from page2md.core.conventions.bits import Bits
 from page2md.core.html import attrs
 from page2md.core.html.tag import Tag
 
-# A bit that cancels another is the next one up.
-NOT_DISPLAYED: Final = 1 << 0
-BLOCK: Final = 1 << 1
-INLINE: Final = 1 << 2
-INLINE_BOX: Final = 1 << 3
-FLEX: Final = 1 << 4  # each child is a box of its own
-INVISIBLE: Final = 1 << 5
-BOLD: Final = 1 << 6
-NOT_BOLD: Final = 1 << 7
-ITALIC: Final = 1 << 8
-NOT_ITALIC: Final = 1 << 9
-STRUCK: Final = 1 << 10
-RAISED: Final = 1 << 11
-LOWERED: Final = 1 << 12
-KEEPS_LINES: Final = 1 << 13
-JOINS_LINES: Final = 1 << 14
-UNSELECTABLE: Final = 1 << 15
-GAP_BEFORE: Final = 1 << 16
-GAP_AFTER: Final = 1 << 17
-MONOSPACE: Final = 1 << 18
-WORD_MARKER: Final = 1 << 19  # the bullet or number that Word draws for a list item
-WORD_LEVEL: Final = 15 << 20  # the depth of a list item of Word's, from 1
-_WORD_LEVEL_SHIFT: Final = 20
+_bits: Final = Bits()  # a bit that cancels another, such as NOT_BOLD, must come right after it
+NOT_DISPLAYED: Final = _bits.next()
+BLOCK: Final = _bits.next()
+INLINE: Final = _bits.next()
+INLINE_BOX: Final = _bits.next()
+FLEX: Final = _bits.next()  # each child is a box of its own
+INVISIBLE: Final = _bits.next()
+BOLD: Final = _bits.next()
+NOT_BOLD: Final = _bits.next()
+ITALIC: Final = _bits.next()
+NOT_ITALIC: Final = _bits.next()
+STRUCK: Final = _bits.next()
+RAISED: Final = _bits.next()
+LOWERED: Final = _bits.next()
+KEEPS_LINES: Final = _bits.next()
+JOINS_LINES: Final = _bits.next()
+UNSELECTABLE: Final = _bits.next()
+GAP_BEFORE: Final = _bits.next()
+GAP_AFTER: Final = _bits.next()
+MONOSPACE: Final = _bits.next()
+WORD_MARKER: Final = _bits.next()  # the bullet or number that Word draws for a list item
+WORD_ITEM: Final = _bits.next()  # a paragraph that Word means as a list item
+ALL: Final = _bits.all()
 
 DISPLAY: Final = NOT_DISPLAYED | BLOCK | INLINE | INLINE_BOX | FLEX
-_WORD_LIST: Final = WORD_MARKER | WORD_LEVEL
+_WORD_LIST: Final = WORD_MARKER | WORD_ITEM
 
 # For each property, the bits that it decides, and what its keywords set of them.
 _RULES: Final[dict[str, tuple[int, dict[str, int]]]] = {
@@ -130,10 +131,6 @@ def read_style(tag: Tag) -> i64:
     return style
 
 
-def word_level(style: i64) -> i64:
-    return (style & WORD_LEVEL) >> _WORD_LEVEL_SHIFT
-
-
 def _value_bits(hashed: i64, decided: i64, data: bytes, start: i64, end: i64) -> i64:
     if decided & (GAP_BEFORE | GAP_AFTER):
         while start < end and (data[start] == ZERO or data[start] == DOT):
@@ -149,7 +146,7 @@ def _value_bits(hashed: i64, decided: i64, data: bytes, start: i64, end: i64) ->
     if decided == _WORD_LIST:  # as in "l0 level2 lfo1"
         level = skip_space(data, skip_word(data, start, end), end)
         if starts_with(data, level, end - 1, b"level") and is_digit(data[level + 5]):
-            return (i64(data[level + 5]) - ZERO) << _WORD_LEVEL_SHIFT
+            return WORD_ITEM
     return _DECLARATIONS.get(hashed)
 
 

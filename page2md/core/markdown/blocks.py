@@ -1,6 +1,6 @@
 """Leaf blocks: what the writer makes, the chooser keeps or drops, and the layout prints."""
 
-from typing import Final, final
+from typing import Any, Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -20,7 +20,11 @@ NUMBERED_ITEM: Final = 1
 QUOTE: Final = 2
 NOTE: Final = 3
 
-NO_NOTES: Final[list[bytes]] = []
+NO_NAMES: Final[list[bytes]] = []  # shared by most blocks, so never changed
+
+_BLOCK_SIZE: Final = 128
+_NAME_SIZE: Final = 48
+_INDENT_SIZE: Final = 16
 
 
 @final
@@ -58,18 +62,64 @@ class Block:
         self.continued = False
         self.unfinished = False
         self.level: i64 = 0  # of a heading
-        self.anchor = b""  # a heading's id
+        self.anchor = b""  # the id by which to cite a heading, a term or a signature
+        self.entry = b""  # the name of the API entry that begins with this signature
+        self.keeps_with_next = False  # a term or a signature, which what follows it explains
+        self.is_in_callout = False  # of a heading, which then heads no section of the page
+        self.targets = NO_NAMES  # each id in it or since the block before, if the sink wants them
         self.text = b""  # without markup; for code and tables, the Markdown
         self.chars: i64 = 0  # characters of text; the first fragment of code or a table counts all
         self.link_chars: i64 = 0
         self.strong_chars: i64 = 0
         self.links: i64 = 0
         self.images: i64 = 0
-        self.notes = NO_NOTES  # the labels of its footnote marks; shared, so never changed
+        self.notes = NO_NAMES  # the labels of its footnote marks
         self.selector = b""  # one that reaches its container; only for `explain`
 
 
+def size_of(block: Block) -> i64:
+    """Roughly the bytes that a block holds, or will take once it is laid out."""
+    size: i64 = _BLOCK_SIZE + len(block.markdown) + len(block.anchor) + len(block.entry)
+    size += len(block.notes) * 32
+    if block.frame is not None:
+        size += block.frame.depth * _INDENT_SIZE
+    for target in block.targets:
+        size += len(target) + _NAME_SIZE
+    return size
+
+
+def packed(block: Block) -> list[Any]:
+    """The block as values that `marshal` can write."""
+    frames: list[Any] = []
+    frame = block.frame
+    while frame is not None:
+        frames.append((frame.kind, frame.serial, frame.list_serial, frame.number, frame.label))
+        frame = frame.parent
+    return [
+        (block.kind, block.markdown, frames),
+        (block.continued, block.unfinished, block.keeps_with_next, block.is_in_callout),
+        (block.level, block.chars, block.link_chars, block.strong_chars, block.links, block.images),
+        (block.anchor, block.entry, block.text, block.selector, block.notes, block.targets),
+    ]
+
+
+def unpacked(record: list[Any]) -> Block:
+    (kind, markdown, frames), states, counts, texts = record
+    frame: Frame | None = None
+    for frame_kind, serial, list_serial, number, label in reversed(frames):
+        frame = Frame(frame_kind, frame, serial)
+        frame.list_serial, frame.number, frame.label = list_serial, number, label
+    block = Block(kind, markdown, frame)
+    block.continued, block.unfinished, block.keeps_with_next, block.is_in_callout = states
+    block.level, block.chars, block.link_chars, block.strong_chars = counts[:4]
+    block.links, block.images = counts[4:]
+    block.anchor, block.entry, block.text, block.selector, block.notes, block.targets = texts
+    return block
+
+
 class BlockSink:
+    wants_targets = False
+
     def add(self, block: Block) -> None:
         pass
 

@@ -23,13 +23,13 @@ from page2md.core.markdown.blocks import (
     Block,
     BlockSink,
 )
-from page2md.core.markdown.code import CodeBlock
-from page2md.core.markdown.inline import styles
+from page2md.core.markdown.fenced_code import CodeBlock
+from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.inline.characters import one_line
-from page2md.core.markdown.inline.spelling import IN_CELL, IN_HEADING
+from page2md.core.markdown.inline.printing import IN_CELL, IN_HEADING
 from page2md.core.markdown.inline.text import BREAK_GAP, SPACE_GAP, InlineWriter
 from page2md.core.markdown.nesting import Nesting
-from page2md.core.markdown.table import Table
+from page2md.core.markdown.pipe_table import Table
 from page2md.core.markdown.tex import display_math, inline_math
 from page2md.errors import WarningLog
 
@@ -64,7 +64,9 @@ class _Labeller(BlockSink):
 
 @final
 class BlockWriter:
-    def __init__(self, sink: BlockSink, store: SpillStore, warnings: WarningLog) -> None:
+    def __init__(
+        self, sink: BlockSink, store: SpillStore, warnings: WarningLog, wants_targets: bool = False
+    ) -> None:
         self._sink: Final = sink
         self._store: Final = store
         self._warnings: Final = warnings
@@ -87,6 +89,9 @@ class BlockWriter:
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
         self._inline.text(data, start, end)
+
+    def write(self, text: bytes) -> None:
+        self._inline.text(text, 0, len(text))
 
     def space(self) -> None:
         self._inline.add_gap(SPACE_GAP)
@@ -132,19 +137,19 @@ class BlockWriter:
         if destination:
             self._inline.image(destination, one_line(alt))
         else:
-            self.text(alt, 0, len(alt))
+            self.write(alt)
 
     def math(self, tex: bytes, is_display: bool) -> None:
         is_block = is_display and not self.is_in_line
-        spelled = display_math(tex) if is_block else inline_math(tex)
-        if spelled and is_block:
+        markdown = display_math(tex) if is_block else inline_math(tex)
+        if markdown and is_block:
             self.end_block()
-            block = Block(MATH, spelled, self._nesting.frame)
-            block.text = spelled
-            block.chars = len(spelled)
+            block = Block(MATH, markdown, self._nesting.frame)
+            block.text = markdown
+            block.chars = len(markdown)
             self._sink.add(block)
-        elif spelled:
-            self._inline.math(spelled)
+        elif markdown:
+            self._inline.math(markdown)
 
     def note_mark(self, label: bytes) -> None:
         self._inline.note_mark(label)
@@ -173,10 +178,10 @@ class BlockWriter:
 
     def start_term(self) -> None:
         self._start_kind(TERM)
-        self.start_style(styles.STRONG)
+        self.start_style(inserts.STRONG)
 
     def end_term(self) -> None:
-        self.end_style(styles.STRONG)
+        self.end_style(inserts.STRONG)
         self._start_kind(PARAGRAPH)
 
     def start_definition(self) -> None:
@@ -225,7 +230,7 @@ class BlockWriter:
     def start_code(self) -> None:
         self._start_kind(PARAGRAPH)
         if self.is_in_line:
-            self.start_style(styles.CODE)
+            self.start_style(inserts.CODE)
         else:
             self._code = CodeBlock(self._store)
 
@@ -245,7 +250,7 @@ class BlockWriter:
             self._code.write_to(self._sink, language, self._nesting.frame)
             self._code = None
         else:
-            self.end_style(styles.CODE)
+            self.end_style(inserts.CODE)
             self.end_block()
 
     def start_table(self) -> None:

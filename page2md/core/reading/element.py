@@ -5,16 +5,16 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from page2md.core.base.chars import COLON, HYPHEN, LOWER_CASE, UNDERSCORE, lowered
+from page2md.core.base.chars import lowered
 from page2md.core.base.memo import Memo
-from page2md.core.base.spans import find_blank
-from page2md.core.base.word_table import WordTable, extend_hash, hash_span, hash_word
+from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.conventions import inline_style
+from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.conventions.hidden import hiding_with_style
 from page2md.core.html import attrs, tags
 from page2md.core.html.names import element_number
 from page2md.core.html.tag import IN_MATHML, IN_SVG, Tag, parse_tag
-from page2md.core.reading import flags
+from page2md.core.reading import cues
 
 # The roles that make a generic element read as a native one.
 _NATIVE_NAMES: Final = WordTable(
@@ -36,9 +36,9 @@ _NO_TAG: Final = parse_tag(b"<span>")
 
 @final
 class Lexicon:
-    """The families' rules, gathered for looking up."""
+    """The constructs' rules, gathered for looking up."""
 
-    def __init__(self, tables: list[flags.Rules]) -> None:
+    def __init__(self, tables: list[cues.Rules]) -> None:
         found: dict[str, int] = {}
         for table in tables:
             for bits, selectors in table.items():
@@ -60,18 +60,18 @@ class Lexicon:
 
 
 @final
-class Element:
+class HtmlElement:
     """Like a `Tag`, one object serves for many elements in turn."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon: Final = lexicon
         self._classes: Final = Memo()
+        self._scanner: Final = ClassScanner()
         self.tag = _NO_TAG
         self.name: i64 = 0  # the tag's, or the one that its role stands for
-        self.marks: i64 = 0  # bits of `css` and `marks`
+        self.cues: i64 = 0  # bits of `cues` and `inline_style`
         self.hiding: i64 = 0  # bits of `hidden`
         self.verdict: i64 = 0  # what a probe found
-        self.label = b""  # and the text that it took; stale unless the verdict says so
 
     def read(self, tag: Tag) -> None:
         lexicon = self._lexicon
@@ -87,61 +87,62 @@ class Element:
         if name < tags.COUNT:
             found |= lexicon.native[name]
         elif not tag.flags & (IN_SVG | IN_MATHML):
-            found |= lexicon.names.get(name - tags.COUNT) | flags.CONTAINER
+            found |= lexicon.names.get(name - tags.COUNT) | cues.CONTAINER
         self.tag = tag
         self.name = native if native != 0 else name
         self.verdict = 0
         self.hiding = 0
-        if tag.has(attrs.CLASS) and not found & flags.DROPPED:
-            found |= self._class_marks(tag)
+        if tag.has(attrs.CLASS) and not found & cues.DROPPED:
+            found |= self._class_cues(tag)
         if tag.present & _LANGUAGE_ATTRIBUTES:
-            found |= flags.CODE_WRAPPER
+            found |= cues.CODE_WRAPPER
         if tag.present & _MAY_HIDE or name == tags.TEMPLATE or name == tags.DIALOG:
             style = inline_style.read_style(tag)
             found = (
                 found & ~inline_style.DISPLAY if style & inline_style.INLINE else found
             ) | style
-            if not found & flags.SHOWN:
+            if not found & cues.SHOWN:
                 self.hiding = hiding_with_style(tag, style)
-        self.marks = found
+        self.cues = found
 
     def is_block(self) -> bool:
-        return self.marks & inline_style.BLOCK != 0
+        return self.cues & inline_style.BLOCK != 0
 
     def is_heading(self) -> bool:
         return tags.H1 <= self.name <= tags.H6
 
-    def is_unseen(self) -> bool:
-        return self.hiding != 0 or self.marks & (flags.DROPPED | flags.SCREEN_READER) != 0
+    def is_hidden(self) -> bool:
+        return self.hiding != 0 or self.cues & (cues.DROPPED | cues.SCREEN_READER) != 0
+
+    def holds_code(self) -> bool:
+        return self.cues & (cues.CODE_WRAPPER | cues.CODE_BLOCK) != 0
 
     def names(self) -> bytes:
         """The classes and the id in lower case, for the rare element worth a closer look."""
         return lowered(self.tag.value(attrs.CLASS) + b" " + self.tag.value(attrs.ID))
 
-    def _class_marks(self, tag: Tag) -> i64:
+    def _class_cues(self, tag: Tag) -> i64:
         start, end = tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS)
         if not self._classes.find(tag.source, start, end):
-            self._classes.keep(_marks_of_words(tag.source, start, end, self._lexicon))
+            self._scanner.start(tag.source, start, end)
+            self._classes.keep(self._scan_classes())
         return self._classes.number
 
+    def _scan_classes(self) -> i64:
+        scanner, lexicon = self._scanner, self._lexicon
+        found: i64 = 0
+        while scanner.next_name():
+            # Most classes begin as no rule's does, and need not be read to their end.
+            if lexicon.openings.get(scanner.opening(3)):
+                found |= lexicon.classes.get(scanner.name()) | lexicon.classes.get(scanner.prefix())
+        return found
 
-def _marks_of_words(data: bytes, at: i64, end: i64, lexicon: Lexicon) -> i64:
-    found: i64 = 0
-    while at < end:
-        stop = find_blank(data, at, end)
-        # Most classes begin as no rule's does, and need not be read to their end.
-        if lexicon.openings.get(hash_span(data, at, min(at + 3, stop))):
-            found |= _marks_of_word(data, at, stop, lexicon.classes)
-        at = stop + 1
-    return found
+    @property
+    def marks(self) -> i64:
+        return self.cues
+
+    def is_unseen(self) -> bool:
+        return self.is_hidden()
 
 
-def _marks_of_word(data: bytes, start: i64, end: i64, classes: WordTable) -> i64:
-    hashed: i64 = 0
-    prefix: i64 = 0
-    for at in range(start, end):
-        byte: i64 = LOWER_CASE[data[at]]
-        hashed = extend_hash(hashed, byte)
-        if prefix == 0 and (byte == HYPHEN or byte == UNDERSCORE or byte == COLON):
-            prefix = hashed
-    return classes.get(hashed) | classes.get(prefix)
+Element = HtmlElement

@@ -8,12 +8,16 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from page2md.core.content.chooser import Chooser
+from page2md.core.context import Context
 from page2md.core.html import tape
 from page2md.core.html.events import EventSink
 from page2md.core.html.tag import Tag, parse_tag
-from page2md.core.reading.element import Element, Lexicon
+from page2md.core.markdown.writer import BlockWriter
+from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.precedence import LEXICON
 from page2md.core.reading.probe import Probe
-from page2md.core.reading.reader import Reader
+from page2md.core.reading.reader import PageReader
 
 BUDGET: Final = 64 << 10
 """The bytes of tags and text that one probe may see."""
@@ -22,11 +26,15 @@ _SPAN: Final = parse_tag(b"<span>")
 _DIV: Final = parse_tag(b"<div>")
 
 
+def make_reader(context: Context, writer: BlockWriter, chooser: Chooser) -> EventSink:
+    return Lookahead(PageReader(context, writer, chooser))
+
+
 @final
 class Lookahead(EventSink):
-    def __init__(self, reader: Reader, lexicon: Lexicon) -> None:
+    def __init__(self, reader: PageReader) -> None:
         self._reader: Final = reader
-        self._element: Final = Element(lexicon)
+        self._element: Final = HtmlElement(LEXICON)
         self._recorder: Final = tape.Recorder()
         self._tag: Final = Tag()
         self._probe: Probe | None = None
@@ -102,6 +110,7 @@ class Lookahead(EventSink):
         stand_in = _SPAN
         while self._skipped:
             self._element.read(stand_in)
+            self._reader.probe_for(self._element)
             if not self._reader.open(self._element):
                 return
             self._skipped -= 1
@@ -165,7 +174,6 @@ class Lookahead(EventSink):
         tape.load_tag(data, at, self._tag)
         element.read(self._tag)
         element.verdict = probe.verdict
-        element.label = probe.label
         if not self._reader.open(element):
             self._skipped = 1
         return tape.record_end(data, at)

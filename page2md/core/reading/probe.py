@@ -8,7 +8,7 @@ from mypy_extensions import i64, mypyc_attr, u8
 from page2md.core.base.chars import SPACE, is_letter, is_space
 from page2md.core.base.spans import skip_space
 from page2md.core.html import tags
-from page2md.core.reading.element import Element
+from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.verdicts import ORDINARY
 
 # Probes inside a probed element see its events again, so this also bounds that work.
@@ -23,16 +23,15 @@ class Probe:
 
     def __init__(self) -> None:
         self.verdict: i64 = ORDINARY
-        self.label = b""
         self.is_settled = False
         self.is_inside = True
         self.depth: i64 = 1  # 0 among the element's siblings, and less further out
         self._skipped: i64 = 0
 
-    def skips(self, element: Element) -> bool:
-        return element.is_unseen() or element.name == tags.SVG
+    def skips(self, element: HtmlElement) -> bool:
+        return element.is_hidden() or element.name == tags.SVG
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         """An element opens, and `depth` counts it."""
 
     def leave(self, name: i64) -> None:
@@ -49,7 +48,7 @@ class Probe:
         self.verdict = verdict
         self.is_settled = True
 
-    def open(self, element: Element) -> None:
+    def open(self, element: HtmlElement) -> None:
         if self.depth + self._skipped > _MAX_DEPTH:
             self.is_settled = True
         elif self._skipped or self.skips(element):
@@ -82,7 +81,7 @@ class Snippet:
     def __init__(self, limit: i64) -> None:
         self._limit = limit
         self._bytes: Final = BytesWriter()
-        self._owes_space = False
+        self.has_pending_space = False
         self.size: i64 = 0
         self.is_cut = False
 
@@ -95,9 +94,9 @@ class Snippet:
                 self.is_cut = True
                 return
             else:
-                if self._owes_space:
+                if self.has_pending_space:
                     self._bytes.append(SPACE)
-                    self._owes_space = False
+                    self.has_pending_space = False
                     self.size += 1
                 self._bytes.append(u8(byte))
                 self.size += 1
@@ -106,7 +105,7 @@ class Snippet:
         return self.size > 1 and is_letter(i64(self._bytes[0])) and is_letter(i64(self._bytes[1]))
 
     def space(self) -> None:
-        self._owes_space = self.size > 0
+        self.has_pending_space = self.size > 0
 
     def value(self) -> bytes:
         return self._bytes.getvalue()

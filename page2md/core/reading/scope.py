@@ -1,4 +1,4 @@
-"""What holds where the reader stands, and what is owed when each open element closes."""
+"""What holds where the reader stands, and what it must do when each open element closes."""
 
 from typing import Final, final
 
@@ -6,8 +6,9 @@ from librt.vecs import append, vec
 from mypy_extensions import i64
 
 from page2md.core.conventions import inline_style
+from page2md.core.conventions.bits import Bits
 
-# The context, which an element inherits. Its low bits are those of `css`.
+# The context, which an element inherits. Its low bits are those of `inline_style`.
 STYLES: Final = (
     inline_style.BOLD
     | inline_style.ITALIC
@@ -16,55 +17,58 @@ STYLES: Final = (
     | inline_style.LOWERED
     | inline_style.MONOSPACE
 )
-_REGIONS_SHIFT: Final = 24  # four bits of `content.chooser`
-UNSEEN: Final = 1 << 28  # hidden: only code blocks and a main landmark count
-ONLY_VEILED: Final = 1 << 29  # unseen for `aria-hidden` or `inert` alone
-MUTED: Final = 1 << 30  # no content counts, but for the text elements of SVG
-IN_LANDMARK: Final = 1 << 31
-IN_LINK: Final = 1 << 32
-IN_HEADING: Final = 1 << 33
-IN_CELL: Final = 1 << 34
-IN_DATA_TABLE: Final = 1 << 35
-HAS_DATA_ROWS: Final = 1 << 36  # the innermost table is a data table
-IN_BUTTON: Final = 1 << 37
-IN_NOTE: Final = 1 << 38
-IN_NOTE_LIST: Final = 1 << 39
-IN_CODE_WRAPPER: Final = 1 << 40
-IN_TASK_LIST: Final = 1 << 41
-IN_WORD_ITEM: Final = 1 << 42
-IN_CALLOUT: Final = 1 << 43
-IN_NOSCRIPT: Final = 1 << 44
-IN_PARAGRAPH: Final = 1 << 45  # or list item
-HOLDS_PANELS: Final = 1 << 46
+_bits: Final = Bits(inline_style.ALL)
+IN_HIDDEN: Final = _bits.next()  # only code blocks and a main landmark count here
+STILL_ON_SCREEN: Final = _bits.next()  # IN_HIDDEN for `aria-hidden` or `inert` alone
+IGNORES_TEXT: Final = _bits.next()  # nothing counts here, but for the text elements of SVG
+IN_LANDMARK: Final = _bits.next()
+IN_LINK: Final = _bits.next()
+IN_HEADING: Final = _bits.next()
+IN_CELL: Final = _bits.next()
+IN_DATA_TABLE: Final = _bits.next()
+HAS_DATA_ROWS: Final = _bits.next()  # the innermost table is a data table
+IN_BUTTON: Final = _bits.next()
+IN_NOTE: Final = _bits.next()
+IN_NOTE_LIST: Final = _bits.next()
+IN_CODE_WRAPPER: Final = _bits.next()
+IN_TASK_LIST: Final = _bits.next()
+IN_WORD_ITEM: Final = _bits.next()
+IN_CALLOUT: Final = _bits.next()
+IN_NOSCRIPT: Final = _bits.next()
+IN_PARAGRAPH: Final = _bits.next()  # or list item
+HOLDS_PANELS: Final = _bits.next()
 _NOT_INHERITED: Final = inline_style.FLEX | HOLDS_PANELS
 
-# Exits.
-END_BLOCK: Final = 1 << 0
-LEAVE: Final = 1 << 1
-SPACE: Final = 1 << 2
-END_LINK: Final = 1 << 3
-END_ITEM: Final = 1 << 4
-END_LIST: Final = 1 << 5
-END_HEADING: Final = 1 << 6
-END_CELL: Final = 1 << 7
-END_ROW: Final = 1 << 8
-END_TABLE: Final = 1 << 9
-END_TERM: Final = 1 << 10
-END_DEFINITION: Final = 1 << 11
-END_QUOTE: Final = 1 << 12
-END_QUOTATION: Final = 1 << 13
-END_RUBY_TEXT: Final = 1 << 14
-END_PICTURE: Final = 1 << 15
-END_LANGUAGE: Final = 1 << 16
-END_NOTE: Final = 1 << 17
-END_PANEL: Final = 1 << 18
-END_WORD_LIST: Final = 1 << 19
-END_LABEL: Final = 1 << 20  # of an element that a button may fill; nothing is owed
-STRUCTURAL_EXITS: Final = (END_PICTURE << 1) - END_ITEM
+_REGIONS_SHIFT: Final = _bits.all().bit_length()  # above these bits lie the chooser's regions
+
+# The exits: what is to be done when the element closes.
+_exits: Final = Bits()
+END_BLOCK: Final = _exits.next()
+LEAVE: Final = _exits.next()
+SPACE: Final = _exits.next()
+END_LINK: Final = _exits.next()
+END_ITEM: Final = _exits.next()
+END_LIST: Final = _exits.next()
+END_HEADING: Final = _exits.next()
+END_CELL: Final = _exits.next()
+END_ROW: Final = _exits.next()
+END_TABLE: Final = _exits.next()
+END_TERM: Final = _exits.next()
+END_DEFINITION: Final = _exits.next()
+END_QUOTE: Final = _exits.next()
+END_QUOTATION: Final = _exits.next()
+END_RUBY_TEXT: Final = _exits.next()
+END_PICTURE: Final = _exits.next()
+END_LANGUAGE: Final = _exits.next()
+END_NOTE: Final = _exits.next()
+END_PANEL: Final = _exits.next()
+END_WORD_LIST: Final = _exits.next()
+HOLDS_LABEL: Final = _exits.next()  # nothing to do: it only says that a button may fill it
+CONSTRUCT_SHIFT: Final = _exits.all().bit_length()  # above: 1 + the row of the construct that ends
 
 
 @final
-class Scope:
+class ReadingScope:
     def __init__(self) -> None:
         self.context: i64 = 0
         self.exits: i64 = 0
@@ -90,10 +94,10 @@ class Scope:
         return self.context & bits != 0
 
     def regions(self) -> i64:
-        return self.context >> _REGIONS_SHIFT & 0xF
+        return self.context >> _REGIONS_SHIFT
 
     def set_regions(self, regions: i64) -> None:
-        self.context = self.context & ~(0xF << _REGIONS_SHIFT) | regions << _REGIONS_SHIFT
+        self.context = self.context & (1 << _REGIONS_SHIFT) - 1 | regions << _REGIONS_SHIFT
 
     def levels_to(self, exits: i64, most: i64) -> i64:
         """How far up the nearest element with one of these exits is: 0 for this, -1 for none."""

@@ -1,7 +1,7 @@
 """A backslash before each character that would be read as syntax, and before no other.
 
 Whether `*` or `[` is syntax depends on what else the block holds, so its stretches of plain text
-(those between marks) are surveyed first and copied after.
+(those between inserts) are surveyed first and copied after.
 """
 
 import re
@@ -42,7 +42,7 @@ from page2md.core.base.chars import (
 from page2md.core.base.spans import copy_span, starts_with
 from page2md.core.html.references import named
 from page2md.core.markdown.inline.flanking import EITHER, LETTER, class_at, class_before, may_flank
-from page2md.core.markdown.inline.styles import Marks
+from page2md.core.markdown.inline.inserts import Inserts
 
 SYNTAX_BYTES: Final = b"\\`*_~[]<&"
 NOWHERE: Final = -1
@@ -115,13 +115,13 @@ class _Delimiters:
 
 @final
 class Escaper:
-    def __init__(self, text: bytes, marks: Marks, is_partial: bool) -> None:
+    def __init__(self, text: bytes, inserts: Inserts, is_partial: bool) -> None:
         """`is_partial` says that the block goes on beyond `text`, so anything may pair up."""
         self._text = text
-        self._has_marks = marks.count > 0
-        self._is_start_marked = is_partial or (self._has_marks and marks.position(0) == 0)
-        self._is_end_marked = is_partial or (
-            self._has_marks and marks.position(marks.count - 1) == len(text)
+        self._has_inserts = inserts.count > 0
+        self._follows_markup = is_partial or (self._has_inserts and inserts.position(0) == 0)
+        self._precedes_markup = is_partial or (
+            self._has_inserts and inserts.position(inserts.count - 1) == len(text)
         )
         self._is_partial = is_partial
         self._stars: Final = _Delimiters(is_partial)
@@ -193,7 +193,7 @@ class Escaper:
         byte: i64 = self._text[at]
         if byte == BACKTICK:
             return self._backtick_runs > 1
-        is_at_edge = self._has_marks and (at == start or after == end)
+        is_at_edge = self._has_inserts and (at == start or after == end)
         if byte == TILDE and is_at_edge and self._stars.last_closer != NOWHERE:
             return True  # GitHub would look past it to decide what our stars flank
         delimiters = self._delimiters(byte)
@@ -206,7 +206,7 @@ class Escaper:
         text = self._text
         byte: i64 = text[at]
         if at + 1 == end and byte != LEFT_BRACKET:  # markup may come next
-            is_open_ended = end < len(text) or self._is_end_marked
+            is_open_ended = end < len(text) or self._precedes_markup
             return is_open_ended and (
                 byte == BACKSLASH or byte == LESS or (byte == AMPERSAND and self._is_partial)
             )
@@ -216,7 +216,7 @@ class Escaper:
         if byte == LEFT_BRACKET:
             return at < self._last_destination or (at + 1 < end and text[at + 1] == CARET)
         if byte == LESS:
-            if at > self._last_greater and not self._has_marks and not self._is_partial:
+            if at > self._last_greater and not self._has_inserts and not self._is_partial:
                 return False
             return _may_begin_tag(text[at + 1]) or _EMAIL_LINK.match(text, at) is not None
         return byte == AMPERSAND and self._is_reference(at, end)
@@ -239,8 +239,8 @@ class Escaper:
     def _powers(self, at: i64, after: i64, start: i64, end: i64) -> i64:
         """Whether the run from `at` to `after` could open or close a span."""
         text = self._text
-        follows_markup = at == start and (at > 0 or self._is_start_marked)
-        precedes_markup = after == end and (after < len(text) or self._is_end_marked)
+        follows_markup = at == start and (at > 0 or self._follows_markup)
+        precedes_markup = after == end and (after < len(text) or self._precedes_markup)
         is_underscore = text[at] == UNDERSCORE
         if (follows_markup or precedes_markup) and not is_underscore:
             return _OPENS | _CLOSES  # it could join a run of ours

@@ -9,7 +9,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from page2md.core.markdown.inline.styles import (
+from page2md.core.markdown.inline.inserts import (
     CLOSES,
     CODE,
     LINK,
@@ -17,7 +17,7 @@ from page2md.core.markdown.inline.styles import (
     STYLE_COUNT,
     SUB,
     SUP,
-    Marks,
+    Inserts,
 )
 
 _KEPT_APART: Final = 1 << CODE | 1 << SUB | 1 << SUP  # a space between two of these is not in them
@@ -25,16 +25,16 @@ _KEPT_APART: Final = 1 << CODE | 1 << SUB | 1 << SUP  # a space between two of t
 
 @final
 class OpenStyles:
-    def __init__(self, marks: Marks) -> None:
+    def __init__(self, inserts: Inserts) -> None:
         self.wanted: i64 = 0  # a bit for each style
         self.opened: i64 = 0
         self.has_changed = False
-        self._marks: Final = marks
+        self._inserts: Final = inserts
         self._counts: Final = vec[i64]([0] * STYLE_COUNT)
         self._started_at: Final = vec[i64]([0] * STYLE_COUNT)
         self._clock: i64 = 0
         self._ended: i64 = 0  # styles that have ended since they were opened
-        # The index of each open style's mark, outermost first.
+        # The index of each open style's insert, outermost first.
         self._stack: Final = vec[i64]([0] * STYLE_COUNT)
         self._depth: i64 = 0
         self._destination = b""
@@ -84,9 +84,9 @@ class OpenStyles:
     def open_wanted(self, position: i64, wanted: i64) -> None:
         while wanted & ~self.opened:
             style = self._earliest(wanted & ~self.opened)
-            self._stack[self._depth] = self._marks.count
+            self._stack[self._depth] = self._inserts.count
             self._depth += 1
-            self._marks.add(position, style)
+            self._inserts.add(position, style)
             self.opened |= i64(1) << style
             if style == LINK:
                 self._open_destination = self._destination
@@ -106,36 +106,36 @@ class OpenStyles:
             self.has_changed = True
 
     def _style(self, depth: i64) -> i64:
-        return self._marks.bits(self._stack[depth])
+        return self._inserts.bits(self._stack[depth])
 
     def _swap_with_inner(self, depth: i64, stale: i64) -> bool:
         """Of two emphases that began together, make the one that lasts longer the outer."""
         if depth + 1 == self._depth:
             return False
-        marks = self._marks
+        inserts = self._inserts
         index = self._stack[depth]
         outer = self._style(depth)
         inner = self._style(depth + 1)
         if outer > STRIKE or inner > STRIKE or stale >> inner & 1:
             return False
-        if self._stack[depth + 1] != index + 1 or marks.position(index) != marks.position(
+        if self._stack[depth + 1] != index + 1 or inserts.position(index) != inserts.position(
             index + 1
         ):
             return False
-        if index > 0 and marks.bits(index - 1) == inner | CLOSES:
+        if index > 0 and inserts.bits(index - 1) == inner | CLOSES:
             return False
-        marks.set_bits(index, inner)
-        marks.set_bits(index + 1, outer)
+        inserts.set_bits(index, inner)
+        inserts.set_bits(index + 1, outer)
         return True
 
     def _close_to(self, depth: i64, position: i64) -> None:
         while self._depth > depth:
             self._depth -= 1
             style = self._style(self._depth)
-            self._marks.add(position, style | CLOSES)
+            self._inserts.add(position, style | CLOSES)
             self.opened &= ~(i64(1) << style)
             if style == LINK:
-                self._marks.add_payload(self._open_destination)
+                self._inserts.add_payload(self._open_destination)
 
     def _earliest(self, styles: i64) -> i64:
         earliest: i64 = CODE  # always the innermost

@@ -1,4 +1,4 @@
-"""Gathers a block's text, collapsing its whitespace, and hands it on spelled as Markdown.
+"""Gathers a block's text, collapsing its whitespace, and hands it on as Markdown.
 
 Whitespace and breaks wait as a *gap* until something visible follows. A long block is handed on
 in fragments, cut at places that depend on its content alone.
@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from page2md.core.base.chars import AMPERSAND, LESS, SPACE, STAR, is_continuation, is_space
 from page2md.core.base.spans import copy_span, find_byte, octets_end, skip_blank
 from page2md.core.base.swar import among_letters, below, beyond_ascii, equal, first_mark, pair
-from page2md.core.markdown.blocks import HEADING, NO_NOTES, PARAGRAPH, Block, BlockSink
+from page2md.core.markdown.blocks import HEADING, NO_NAMES, PARAGRAPH, Block, BlockSink
 from page2md.core.markdown.inline.characters import (
     BLANK,
     JOINER,
@@ -22,17 +22,17 @@ from page2md.core.markdown.inline.characters import (
     rare_length,
 )
 from page2md.core.markdown.inline.escaping import SYNTAX_BYTES
+from page2md.core.markdown.inline.inserts import ATOM, BREAK, CODE, LINK, NOTE_MARK, STRONG, Inserts
 from page2md.core.markdown.inline.open_styles import OpenStyles
-from page2md.core.markdown.inline.spelling import (
+from page2md.core.markdown.inline.printing import (
     CONTINUED,
     HAS_MATH,
     HAS_SYNTAX,
     IN_HEADING,
     UNFINISHED,
-    Speller,
+    InlinePrinter,
     escape_label,
 )
-from page2md.core.markdown.inline.styles import ATOM, BREAK, CODE, LINK, NOTE_MARK, STRONG, Marks
 
 NO_GAP: Final = 0
 SPACE_GAP: Final = 1
@@ -41,7 +41,7 @@ BREAK_GAP: Final = 2
 # A fragment ends at the first gap past one size, or anywhere at the other; escapes make it longer.
 _CUT_AT_GAP: Final = 24 << 10
 _CUT_ANYWHERE: Final = 32 << 10
-_MARK_SIZE: Final = 8
+_INSERT_SIZE: Final = 8
 
 # Bits that describe a byte of text.
 _IS_SPACE: Final = 1
@@ -87,17 +87,17 @@ class InlineWriter:
         self.has_link_text = False  # whether the open link has had any
         self._is_in_link = False
         self.prefix = b""  # plain text to put before the next visible thing
-        self._marks: Final = Marks()
-        self.styles: Final = OpenStyles(self._marks)
-        self._speller: Final = Speller(self._marks)
+        self._inserts: Final = Inserts()
+        self.styles: Final = OpenStyles(self._inserts)
+        self._printer: Final = InlinePrinter(self._inserts)
         self._text: Final = BytesWriter()
-        self._found: i64 = 0  # what the speller must know of this fragment
+        self._found: i64 = 0  # what the printer must know of this fragment
         self._chars: i64 = 0
         self._link_chars: i64 = 0
         self._strong_chars: i64 = 0
         self._links: i64 = 0
         self._images: i64 = 0
-        self._notes = NO_NOTES
+        self._notes = NO_NAMES
 
     def text(self, data: bytes, at: i64, end: i64) -> None:
         while at < end:
@@ -136,14 +136,14 @@ class InlineWriter:
         self._add_atom(ATOM, b"![" + escape_label(description) + b"](" + destination + b")")
         self._images += 1
 
-    def math(self, spelled: bytes) -> None:
-        self._add_atom(ATOM, spelled)
+    def math(self, markdown: bytes) -> None:
+        self._add_atom(ATOM, markdown)
         self._found |= HAS_MATH
-        self._count(len(spelled))
+        self._count(len(markdown))
 
     def note_mark(self, label: bytes) -> None:
         self._add_atom(NOTE_MARK, b"[^" + label + b"]")
-        if self._notes is NO_NOTES:
+        if self._notes is NO_NAMES:
             self._notes = []
         self._notes.append(label)
 
@@ -157,7 +157,7 @@ class InlineWriter:
         return self.has_content and self.gap == NO_GAP and not self.styles.has_changed
 
     def _size(self) -> i64:
-        return len(self._text) + self._marks.count * _MARK_SIZE + self._marks.payload_size
+        return len(self._text) + self._inserts.count * _INSERT_SIZE + self._inserts.payload_size
 
     def _copy_run(self, data: bytes, start: i64, end: i64) -> i64:
         """Copy the visible character at `start`, and the words after it that need no change."""
@@ -206,12 +206,12 @@ class InlineWriter:
         self._link_chars += 1 if self.has_link_text else 0
         self._strong_chars += self.styles.wanted >> STRONG & 1
 
-    def _add_atom(self, kind: i64, spelled: bytes) -> None:
+    def _add_atom(self, kind: i64, markdown: bytes) -> None:
         wanted = self.styles.wanted & ~(1 << CODE)
         self.styles.has_changed = True
         self._prepare(wanted & ~(1 << LINK) if kind == NOTE_MARK else wanted)
-        self._marks.add(len(self._text), kind)
-        self._marks.add_payload(spelled)
+        self._inserts.add(len(self._text), kind)
+        self._inserts.add_payload(markdown)
 
     def _prepare(self, wanted: i64) -> None:
         """Write what must come before something visible: ends of styles, the gap, their starts."""
@@ -227,7 +227,7 @@ class InlineWriter:
             self._text.append(SPACE)
             self._count_space()
         elif gap == BREAK_GAP:
-            self._marks.add(len(self._text), BREAK)
+            self._inserts.add(len(self._text), BREAK)
         if len(self.prefix) > 0:
             self._text.write(self.prefix)
             self.prefix = b""
@@ -240,10 +240,10 @@ class InlineWriter:
         self.styles.close_all(len(self._text))
         text = self._text.getvalue()
         context = self.place | self._found | unfinished
-        block = Block(PARAGRAPH, self._speller.spell(text, context), None)
+        block = Block(PARAGRAPH, self._printer.markdown_of(text, context), None)
         block.continued = context & CONTINUED != 0
         block.unfinished = unfinished != 0
-        block.text = self._with_breaks(text) if self._marks.kinds_seen >> BREAK & 1 else text
+        block.text = self._with_breaks(text) if self._inserts.kinds_seen >> BREAK & 1 else text
         block.chars = self._chars
         block.link_chars = self._link_chars
         block.strong_chars = self._strong_chars
@@ -252,20 +252,20 @@ class InlineWriter:
         block.notes = self._notes
 
         self._text.truncate(0)
-        self._marks.clear()
+        self._inserts.clear()
         self._found = CONTINUED if unfinished else 0
         self._chars = self._link_chars = self._strong_chars = self._links = self._images = 0
-        self._notes = NO_NOTES
+        self._notes = NO_NAMES
         self.sink.add(block)
 
     def _with_breaks(self, text: bytes) -> bytes:
         out = BytesWriter()
         start: i64 = 0
-        for index in range(self._marks.count):
-            if self._marks.bits(index) == BREAK:
-                copy_span(out, text, start, self._marks.position(index))
+        for index in range(self._inserts.count):
+            if self._inserts.bits(index) == BREAK:
+                copy_span(out, text, start, self._inserts.position(index))
                 out.append(SPACE)
-                start = self._marks.position(index)
+                start = self._inserts.position(index)
         copy_span(out, text, start, len(text))
         return out.getvalue()
 

@@ -1,4 +1,4 @@
-"""Links within the page that are not prose: permalinks, glyphs and footnote marks."""
+"""Tells the links that are not prose from the rest: permalinks, glyphs and footnote marks."""
 
 import re
 from typing import Final, final
@@ -7,26 +7,17 @@ from mypy_extensions import i64
 
 from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
-from page2md.core.reading import flags
-from page2md.core.reading.element import Element
+from page2md.core.reading import cues
+from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet
 from page2md.core.reading.verdicts import (
     AROUND_HEADING,
     BRACKETED,
-    MARK,
-    NUMBER,
+    NOTE_MARK,
+    NOTE_NUMBER,
     ORDINARY,
     PERMALINK,
 )
-
-RULES: Final[flags.Rules] = {
-    flags.DROPPED: (
-        ".mw-editsection .editsection .mw-jump-link .viewcode-link .anchorjs-link .rightside"
-        " .hideme"
-    ),
-    flags.ICON: ".icon .iconfont .glyphicon .fa .fas .far .fab",
-    flags.PERMALINK: ".anchor .permalink .headerlink .hash .hash-link .anchor-icon .header-anchor",
-}
 
 _LONGEST_TEXT: Final = 24
 _GLYPHS: Final = "#¶§🔗⚓∞⌗↩↑↵⤴^ \xa0\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff"
@@ -47,33 +38,34 @@ def _is_glyph(text: str) -> bool:
 class AnchorProbe(Probe):
     """Reads a short link, or a raised element that may hold one."""
 
-    def __init__(self, root: Element, is_raised: bool, is_in_heading: bool) -> None:
+    def __init__(self, root: HtmlElement, is_raised: bool, is_in_heading: bool) -> None:
         super().__init__()
         self._is_link = root.name == tags.A
         self._is_raised = is_raised
         self._is_in_heading = is_in_heading
-        self._may_go = self._is_link or root.marks & (flags.PERMALINK | flags.ICON) != 0
+        self._may_go = self._is_link or root.cues & (cues.PERMALINK | cues.ICON) != 0
         self._is_mark = self._has_picture = False
-        self._href = b""
+        self.href = b""
+        self.label = b""  # its text, with no spaces
         self._text: Final = Snippet(_LONGEST_TEXT)
         self.enter(root)
 
-    def skips(self, element: Element) -> bool:
+    def skips(self, element: HtmlElement) -> bool:
         if element.name == tags.SVG and not self._is_link:
             self._has_picture = True
         return super().skips(element)
 
-    def enter(self, element: Element) -> None:
-        self._is_raised = self._is_raised or element.marks & inline_style.RAISED != 0
-        self._is_mark = self._is_mark or element.marks & flags.NOTE_MARK != 0
+    def enter(self, element: HtmlElement) -> None:
+        self._is_raised = self._is_raised or element.cues & inline_style.RAISED != 0
+        self._is_mark = self._is_mark or element.cues & cues.NOTE_MARK != 0
         if element.name == tags.A and element.tag.has(attrs.HREF):
-            self.is_settled = self._href != b""
-            self._href = element.tag.value(attrs.HREF)
+            self.is_settled = self.href != b""
+            self.href = element.tag.value(attrs.HREF)
         elif element.is_heading():
             self.settle(AROUND_HEADING if self._is_link else ORDINARY)
         elif element.name == tags.IMG:
-            self.is_settled = not (self._is_in_heading and self._href.startswith(b"#"))
-        elif element.marks & flags.MATH:
+            self.is_settled = not (self._is_in_heading and self.href.startswith(b"#"))
+        elif element.cues & cues.MATH:
             self.is_settled = True
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
@@ -83,7 +75,7 @@ class AnchorProbe(Probe):
 
     def end(self) -> None:
         text = self._text.value()
-        self.label = text.replace(b" ", b"") + b" " + self._href
+        self.label = text.replace(b" ", b"")
         if len(text) == 0:
             self.settle(PERMALINK if self._may_go and not self._has_picture else ORDINARY)
         else:
@@ -95,11 +87,11 @@ class AnchorProbe(Probe):
         if self._is_in_heading and self._may_go and _HEADING_TOOL.fullmatch(text.lower()):
             return PERMALINK
         is_bracketed = text[0] == "[" and text[-1] == "]"
-        if b"#" in self._href:
+        if b"#" in self.href:
             if self._is_mark:
-                return MARK
+                return NOTE_MARK
             if _NUMBER.fullmatch(text):
-                fragment = self._href.partition(b"#")[2].lower()
+                fragment = self.href.partition(b"#")[2].lower()
                 is_note = is_bracketed and _NOTE_TARGET.search(fragment) is not None
-                return MARK if self._is_raised or is_note else NUMBER
+                return NOTE_MARK if self._is_raised or is_note else NOTE_NUMBER
         return BRACKETED if is_bracketed and self._is_raised else ORDINARY

@@ -9,22 +9,23 @@ from page2md.core.base.chars import LOWER_A, LOWER_Z, is_digit, is_letter
 from page2md.core.base.spans import skip_space
 from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import flags
-from page2md.core.reading.constructs.regions import (
-    Regions,
+from page2md.core.reading import cues
+from page2md.core.reading.construct import Construct
+from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.probe import Probe, Snippet, is_blank
+from page2md.core.reading.scope import HOLDS_LABEL, IN_BUTTON, IN_LINK, SPACE, ReadingScope
+from page2md.core.reading.verdicts import CONTROL, DROP, ORDINARY, QUESTION, WORD
+from page2md.core.reading.visibility import (
+    Visibility,
     has_popup,
     is_region,
     looks_like_panel,
     names_panel,
 )
-from page2md.core.reading.element import Element
-from page2md.core.reading.probe import Probe, Snippet, is_blank
-from page2md.core.reading.scope import END_LABEL, IN_BUTTON, IN_LINK, SPACE, Scope
-from page2md.core.reading.verdicts import CONTROL, DROP, ORDINARY, QUESTION, WORD
 
-RULES: Final[flags.Rules] = {
+RULES: Final[cues.Rules] = {
     # Icon fonts that spell their glyphs as words, and controls that are not buttons.
-    flags.DROPPED: (
+    cues.DROPPED: (
         ".material-icons .material-icons-outlined .material-icons-round .material-icons-sharp"
         " .material-icons-two-tone .material-symbols-outlined .material-symbols-rounded"
         " .material-symbols-sharp .google-symbols mat-icon md-icon clipboard-copy tool-tip"
@@ -43,7 +44,7 @@ _CONTENT: Final = frozenset(
 )
 
 
-def _is_glyph(element: Element) -> bool:
+def _is_glyph(element: HtmlElement) -> bool:
     return element.name == tags.I and element.tag.has(attrs.CLASS)
 
 
@@ -54,14 +55,14 @@ class ButtonProbe(Probe):
     `filled` is how many levels up the heading, cell or term is that the button may fill, or -1.
     """
 
-    def __init__(self, button: Element, follows_text: bool, filled: i64) -> None:
+    def __init__(self, button: HtmlElement, follows_text: bool, filled: i64) -> None:
         super().__init__()
         tag = button.tag
         self._follows_text = follows_text
         self._filled = -1 if follows_text else filled
         self._opens_popup: Final = has_popup(button)
         self._may_ask = not follows_text and not self._opens_popup
-        self._is_kept = button.marks & flags.TAB != 0 or (
+        self._is_kept = button.cues & cues.TAB != 0 or (
             tag.has(attrs.ARIA_EXPANDED) and not self._opens_popup
         )
         self._name: Final = tag.value(attrs.ARIA_LABEL)
@@ -72,14 +73,14 @@ class ButtonProbe(Probe):
         self._blocks: i64 = 0  # those with text of their own
         self._is_in_sentence = True
 
-    def skips(self, element: Element) -> bool:
+    def skips(self, element: HtmlElement) -> bool:
         if self.is_inside:
             return super().skips(element) or _is_glyph(element)
         if self._filled >= 0 and element.tag.value(attrs.HREF).startswith(b"#"):
             return True  # the heading's permalink
         return super().skips(element) and not element.is_block()
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         if self.is_inside:
             if element.is_heading() or element.name in _CONTENT or element.tag.has(attrs.HREF):
                 self._is_kept = True
@@ -87,7 +88,7 @@ class ButtonProbe(Probe):
                 self._size_at_block = self._text.size
         elif element.name == tags.BUTTON or element.name == tags.BR:
             self._is_in_sentence = self._may_ask = False
-        elif element.is_block() and element.marks & flags.CONTAINER:
+        elif element.is_block() and element.cues & cues.CONTAINER:
             self._is_in_sentence = False
             if self._may_ask and self._is_panel(element):
                 self.settle(QUESTION)
@@ -129,7 +130,7 @@ class ButtonProbe(Probe):
         if not (self._is_in_sentence or self._may_ask or self._filled >= 0):
             self.is_settled = True
 
-    def _is_panel(self, element: Element) -> bool:
+    def _is_panel(self, element: HtmlElement) -> bool:
         if self._panel:
             return element.tag.keyword(attrs.ID) == self._panel
         label = self._text.value()
@@ -149,32 +150,35 @@ class ButtonProbe(Probe):
 
 
 @final
-class Buttons:
-    def __init__(self, scope: Scope, writer: BlockWriter, regions: Regions) -> None:
+class Buttons(Construct):
+    def __init__(self, scope: ReadingScope, writer: BlockWriter, visibility: Visibility) -> None:
         self._scope: Final = scope
         self._writer: Final = writer
-        self._regions: Final = regions
+        self._visibility: Final = visibility
         self.follows_control = False  # in the same heading, cell or term
 
-    def probe_for(self, button: Element) -> Probe | None:
+    def probe_for(self, element: HtmlElement) -> Probe | None:
         scope = self._scope
         if scope.has(IN_LINK | IN_BUTTON):
             return None
-        filled = -1 if self.follows_control else scope.levels_to(END_LABEL, _MOST_WRAPPERS)
-        return ButtonProbe(button, self._writer.has_text, filled)
+        filled = -1 if self.follows_control else scope.levels_to(HOLDS_LABEL, _MOST_WRAPPERS)
+        return ButtonProbe(element, self._writer.has_text, filled)
 
-    def is_glyph(self, element: Element) -> bool:
-        return _is_glyph(element) or element.marks & flags.SCREEN_READER != 0
+    def is_glyph(self, element: HtmlElement) -> bool:
+        return _is_glyph(element) or element.cues & cues.SCREEN_READER != 0
 
-    def drop(self) -> None:
-        self.follows_control = True
-        self._writer.space()
+    def replaces(self, element: HtmlElement) -> bool:
+        if element.verdict == CONTROL:
+            self.follows_control = True
+            self._writer.space()
+        return element.verdict == CONTROL
 
-    def start(self, button: Element) -> None:
+    def start(self, element: HtmlElement) -> bool:
         scope = self._scope
         scope.context |= IN_BUTTON
-        if button.verdict == QUESTION:
-            self._regions.expect_panel()
-        if button.verdict != WORD:
+        if element.verdict == QUESTION:
+            self._visibility.expect_panel()
+        if element.verdict != WORD:
             self._writer.space()
             scope.exits |= SPACE
+        return True

@@ -7,97 +7,88 @@ from mypy_extensions import i64
 
 from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
-from page2md.core.reading import flags
-from page2md.core.reading.element import Element
+from page2md.core.markdown.writer import BlockWriter
+from page2md.core.reading import cues
+from page2md.core.reading.construct import Construct
+from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet
-from page2md.core.reading.verdicts import FIRST_ALERT, ORDINARY
+from page2md.core.reading.prose import Prose
+from page2md.core.reading.scope import IN_CALLOUT, ReadingScope
+from page2md.core.reading.verdicts import CALLOUT, ORDINARY
 
-RULES: Final[flags.Rules] = {
-    flags.CALLOUT: (
+RULES: Final[cues.Rules] = {
+    cues.CALLOUT: (
         ".admonition .admonitionblock .theme-admonition .callout .alert .markdown-alert .ghd-alert"
         " .notecard .custom-block .custom-container .hint-container .starlight-aside .notice"
         " .confluence-information-macro .archwiki-template-box .aui-message .book-hint .hint"
         " .bd-callout .nextra-callout role=note role=doc-tip role=doc-notice"
     ),
-    flags.MAYBE_CALLOUT: ".note .tip .important .warning .caution .danger .attention",
-    inline_style.BOLD | inline_style.BLOCK | flags.SHOWN: (
+    cues.MAYBE_CALLOUT: ".note .tip .important .warning .caution .danger .attention",
+    inline_style.BOLD | inline_style.BLOCK | cues.SHOWN: (
         ".admonition-title .admonition-heading .admonitionheading_ .callout-title .alert-title"
         " .markdown-alert-title .ghd-alert-title .custom-block-title .custom-container-title"
         " .hint-container-title .starlight-aside__title .notice-title"
     ),
 }
 
-ALERTS: Final = (b"NOTE", b"TIP", b"IMPORTANT", b"WARNING", b"CAUTION")
-
-_KINDS: Final = {
-    word: FIRST_ALERT + index
-    for index, words in enumerate(
-        [
-            b"note info information seealso accent",
-            b"tip hint success",
-            b"important attention",
-            b"warning warn",
-            b"caution danger error",
-        ]
-    )
+_ALERTS: Final = {
+    word: alert
+    for alert, words in {
+        b"NOTE": b"note info information seealso accent",
+        b"TIP": b"tip hint success",
+        b"IMPORTANT": b"important attention",
+        b"WARNING": b"warning warn",
+        b"CAUTION": b"caution danger error",
+    }.items()
     for word in words.split()
 }
 _BOXES: Final = (tags.ASIDE, tags.BLOCKQUOTE, tags.DETAILS, tags.DIV, tags.P, tags.SECTION)
 _WORDS: Final = re.compile(rb"[a-z]+")
 _KIND_ATTRIBUTE: Final = re.compile(rb"""\sdata-(?:callout|callout-type|type)=["']?(\w+)""")
-# Tags leave a \x01, and those of blocks a \x02.
-_TITLE: Final = re.compile(
-    rb"[\x01\x02 ]*(note|info|tip|important|warning|caution)"
-    rb"(?:[\x01 ]*([:!.])[\x01\x02 ]|[\x01 ]*\x02|\x01[\x01 ]*(?!(?-i:[a-z\x01 ])))",
-    re.IGNORECASE,
-)
+_TITLE: Final = re.compile(rb"(note|info|tip|important|warning|caution)( ?[:!.])?", re.IGNORECASE)
 _TITLE_ROOM: Final = 64
 _LONGEST_GUESS: Final = 4096  # more text than this under a class such as "note" is the page
 
 
-def probe_for_callout(element: Element) -> Probe | None:
-    name = element.name
-    if name < tags.COUNT and name not in _BOXES:
-        return None
+def _alert_named_by(element: HtmlElement) -> bytes:
     tag = element.tag
     match = _KIND_ATTRIBUTE.search(tag.source, tag.name_end, tag.end)
     classes = tag.value(attrs.CLASS).lower()
-    kind: i64 = FIRST_ALERT if b"admonition" in classes else ORDINARY
     names = (b"" if match is None else match[1].lower()) + b" " + classes
     # Confluence and VuePress have "information" and "hint" in every call-out's class.
     for word in _WORDS.findall(names.replace(b"information-macro", b"").replace(b"hint-c", b"")):
-        if word in _KINDS:
-            kind = _KINDS[word]
-            break
-    return CalloutProbe(kind, element.marks & flags.CALLOUT != 0)
+        if word in _ALERTS:
+            return _ALERTS[word]
+    return b"NOTE" if b"admonition" in classes else b""
 
 
 @final
 class CalloutProbe(Probe):
     """Finds the title to omit, and that a call-out known only by a common word is a small one."""
 
-    def __init__(self, kind: i64, is_certain: bool) -> None:
+    def __init__(self, alert: bytes, is_certain: bool) -> None:
         super().__init__()
-        self._kind = kind
+        self.alert = alert
+        self.title = b""
         self._is_certain = is_certain
         self._start: Final = Snippet(_TITLE_ROOM)
         self._size: i64 = 0
-        self._has_text = False
         self._has_heading_title = False
+        # Where in `_start` a tag touches the text before it, and where a block begins or ends.
+        self._tag_edges: Final[set[int]] = set()
+        self._block_edges: Final[set[int]] = set()
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         if element.is_heading() and element.tag.name == element.name:
-            self._has_heading_title = self._has_heading_title or not self._has_text
+            self._has_heading_title = self._has_heading_title or self._start.size == 0
             self.is_settled = element.name <= tags.H2 and not self._is_certain
-        self._add_boundary(element.is_block())
+        self._add_edge(element.is_block())
 
     def leave(self, name: i64) -> None:
-        self._add_boundary(name == tags.P or name == tags.DIV or name == tags.SUMMARY)
+        self._add_edge(name == tags.P or name == tags.DIV or name == tags.SUMMARY)
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
-        before = self._start.size
         self._start.add(data, start, end)
-        self._has_text = self._has_text or self._start.size > before
         self._size += end - start
         if self._is_certain and self._start.is_cut:
             self.end()
@@ -105,13 +96,54 @@ class CalloutProbe(Probe):
             self.is_settled = True
 
     def end(self) -> None:
-        match = _TITLE.match(self._start.value())
-        if match is not None:
-            self._kind = _KINDS[match[1].lower()]
-            if not self._has_heading_title:
-                self.label = match[1] + (match[2] or b"")
-        self.settle(self._kind)
+        title = self._find_title()
+        if title:
+            self.alert = _ALERTS[title.rstrip(b" :!.").lower()]
+            self.title = b"" if self._has_heading_title else title.replace(b" ", b"")
+        self.settle(CALLOUT if self.alert else ORDINARY)
 
-    def _add_boundary(self, is_block: bool) -> None:
-        if self._has_text:
-            self._start.add(b"\x02" if is_block else b"\x01", 0, 1)
+    def _find_title(self) -> bytes:
+        """The first word, if it names a kind and stands apart: `Note: x`, but not `Note that`."""
+        text = self._start.value()
+        match = _TITLE.match(text)
+        if match is None:
+            return b""
+        word_end, end = match.end(1), match.end()
+        if end > word_end and (end in self._tag_edges or text[end : end + 1] in b" "):
+            return match[0]
+        is_set_off = word_end in self._tag_edges and not text[word_end:].lstrip()[:1].islower()
+        return match[1] if is_set_off or word_end in self._block_edges else b""
+
+    def _add_edge(self, is_block: bool) -> None:
+        if is_block:
+            self._block_edges.add(self._start.size)
+        if not self._start.has_pending_space:
+            self._tag_edges.add(self._start.size)
+
+
+@final
+class Callouts(Construct):
+    def __init__(self, scope: ReadingScope, writer: BlockWriter, prose: Prose) -> None:
+        self._scope: Final = scope
+        self._writer: Final = writer
+        self._prose: Final = prose
+        self._probe: CalloutProbe | None = None
+
+    def probe_for(self, element: HtmlElement) -> Probe | None:
+        is_box = element.name >= tags.COUNT or element.name in _BOXES
+        if not is_box or element.cues & cues.NOTE_LIST or self._writer.is_in_line:
+            return None
+        self._probe = CalloutProbe(_alert_named_by(element), element.cues & cues.CALLOUT != 0)
+        return self._probe
+
+    def start(self, element: HtmlElement) -> bool:
+        probe, scope = self._probe, self._scope
+        if probe is None or element.verdict != CALLOUT:
+            return False
+        self._writer.start_quote(probe.alert)
+        self._prose.omit(probe.title)
+        scope.context = scope.context & ~inline_style.BOLD | IN_CALLOUT
+        return True
+
+    def end(self, exits: i64) -> None:
+        self._writer.end_quote()

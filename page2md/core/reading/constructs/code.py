@@ -10,29 +10,37 @@ from page2md.core.base.spans import find_byte, skip_space
 from page2md.core.conventions import inline_style
 from page2md.core.html import tags
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import flags
+from page2md.core.reading import cues
+from page2md.core.reading.construct import Construct
 from page2md.core.reading.constructs.gutters import GutterProbe, NumberColumnProbe
 from page2md.core.reading.constructs.languages import language_of
-from page2md.core.reading.element import Element
+from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet, is_blank
-from page2md.core.reading.scope import END_LANGUAGE, IN_CELL, IN_CODE_WRAPPER, IN_LINK, Scope
+from page2md.core.reading.scope import (
+    END_LANGUAGE,
+    IN_CELL,
+    IN_CODE_WRAPPER,
+    IN_HIDDEN,
+    IN_LINK,
+    ReadingScope,
+)
 from page2md.core.reading.verdicts import CODE, DROP, ORDINARY
 
-RULES: Final[flags.Rules] = {
-    flags.CODE_BLOCK: "pre listing xmp plaintext",
-    flags.CODE_WRAPPER: (
+RULES: Final[cues.Rules] = {
+    cues.CODE_BLOCK: "pre listing xmp plaintext",
+    cues.CODE_WRAPPER: (
         ".language- .language_ .lang- .highlight .highlight- .highlighter-rouge .codehilite .hljs"
         " .sourcecode .code .code-block .codeblock .code-example .code-toolbar .codeblockcontainer_"
         " .expressive-code .syntaxhighlighter .fragment .mw-highlight .blob-wrapper .example-wrap"
         " .cm-content .codemirror-code .view-lines .crayon-pre .react-code-lines"
         " .ql-code-block-container"
     ),
-    flags.CODE_LINE: (
+    cues.CODE_LINE: (
         ".line .code-line .codeline .token-line .ec-line .cm-line .codemirror-line .view-line"
         " .highlight-line .blob-code .hljs-ln-code .crayon-line .urvanov-syntax-highlighter-line"
         " .react-file-line .ql-code-block .giallo-l"
     ),
-    flags.CODE_TOOL: (
+    cues.CODE_TOOL: (
         ".lang .language-name .language-id .code-lang .code-language .example-header .toolbar"
         " .copy .copy-button .copy-btn .copy-code .copy-code-button .copybtn .btn-copy"
         " .code-copy .copy-to-clipboard .hljs-button .test-arrow .boring .ttc"
@@ -54,8 +62,8 @@ _LONGEST_TOOL: Final = 32
 class LinesProbe(Probe):
     """Finds that a wrapper is itself the code block, because its first child is a line."""
 
-    def enter(self, element: Element) -> None:
-        self.settle(CODE if element.marks & flags.CODE_LINE else ORDINARY)
+    def enter(self, element: HtmlElement) -> None:
+        self.settle(CODE if element.cues & cues.CODE_LINE else ORDINARY)
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
         self.is_settled = not is_blank(data, start, end)
@@ -69,11 +77,11 @@ class ToolProbe(Probe):
         super().__init__()
         self._text: Final = Snippet(_LONGEST_TOOL)
 
-    def skips(self, element: Element) -> bool:
+    def skips(self, element: HtmlElement) -> bool:
         return super().skips(element) or element.name == tags.BUTTON
 
-    def enter(self, element: Element) -> None:
-        self.is_settled = element.is_heading() or element.marks & flags.CODE_BLOCK != 0
+    def enter(self, element: HtmlElement) -> None:
+        self.is_settled = element.is_heading() or element.cues & cues.CODE_BLOCK != 0
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
         self._text.add(data, start, end)
@@ -93,10 +101,10 @@ class LoneCodeProbe(Probe):
         self._has_text = False
         self._has_line_end = False
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         if element.name == tags.PRE:
             self.settle(ORDINARY)
-        elif element.name == tags.BR or element.marks & (inline_style.BLOCK | flags.CODE_LINE):
+        elif element.name == tags.BR or element.cues & (inline_style.BLOCK | cues.CODE_LINE):
             self._has_line_end = self._has_text
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
@@ -113,10 +121,10 @@ class LoneCodeProbe(Probe):
 
 
 @final
-class CodeReader:
-    """Takes the events inside one code block."""
+class CodeBlocks(Construct):
+    """Once it has started a block, it takes all events until the block closes."""
 
-    def __init__(self, scope: Scope, writer: BlockWriter) -> None:
+    def __init__(self, scope: ReadingScope, writer: BlockWriter) -> None:
         self._scope: Final = scope
         self._writer: Final = writer
         self.is_open = False
@@ -129,57 +137,64 @@ class CodeReader:
         self._has_ended_line = False  # the markup just ended a line, so a newline would repeat it
         self._has_newline = False  # the text just did
 
-    def note_wrapper(self, element: Element) -> None:
-        if element.marks & flags.CONTAINER and element.name not in _NOT_WRAPPERS:
+    def note_wrapper(self, element: HtmlElement) -> None:
+        if element.cues & cues.CONTAINER and element.name not in _NOT_WRAPPERS:
             self._scope.context |= IN_CODE_WRAPPER
             language = language_of(element.tag)
             if language:
                 self.wrapper_language = language
                 self._scope.exits |= END_LANGUAGE
 
-    def start(self, element: Element) -> None:
+    def start(self, element: HtmlElement) -> bool:
+        if not (element.cues & cues.CODE_BLOCK or element.verdict == CODE):
+            return False
         self.is_open = True
         self._language = language_of(element.tag) or self.wrapper_language
-        is_preformatted = element.marks & (flags.CODE_BLOCK | inline_style.MONOSPACE) != 0
+        is_preformatted = element.cues & (cues.CODE_BLOCK | inline_style.MONOSPACE) != 0
         self._kind = _KEEPS_SPACE if is_preformatted else 0
         self._is_mid_line = self._is_line_empty = self._has_ended_line = False
         self._has_newline = False
         self._writer.start_code()
+        return True
 
     def depth(self) -> i64:
         return len(self._outer)
 
-    def probe_for(self, element: Element) -> Probe | None:
-        found = element.marks
-        if found & flags.GUTTER and self._scope.has(IN_CODE_WRAPPER):
+    def probe_for(self, element: HtmlElement) -> Probe | None:
+        is_free = not element.cues & cues.STRUCTURE or element.name == tags.BLOCKQUOTE
+        return self.probe_any(element) if is_free or self._scope.has(IN_HIDDEN) else None
+
+    def probe_any(self, element: HtmlElement) -> Probe | None:
+        found = element.cues
+        if found & cues.GUTTER and self._scope.has(IN_CODE_WRAPPER):
             return GutterProbe(False)
         if element.name == tags.PRE:
             return NumberColumnProbe()
-        if found & flags.CODE_TOOL and self._scope.has(IN_CODE_WRAPPER):
+        if found & cues.CODE_TOOL and self._scope.has(IN_CODE_WRAPPER):
             return ToolProbe()
         if element.name == tags.CODE:
             keeps_lines = (
-                found & (inline_style.KEEPS_LINES | inline_style.BLOCK | flags.CODE_WRAPPER) != 0
+                found & (inline_style.KEEPS_LINES | inline_style.BLOCK | cues.CODE_WRAPPER) != 0
             )
             if keeps_lines or not (self._writer.has_text or self._scope.has(IN_LINK | IN_CELL)):
                 return LoneCodeProbe(keeps_lines)
-        elif found & flags.CODE_WRAPPER and element.is_block():
+        elif found & cues.CODE_WRAPPER and element.is_block():
             return LinesProbe()
         return None
 
-    def probe_within(self, element: Element) -> Probe | None:
-        if element.marks & (flags.GUTTER | inline_style.UNSELECTABLE) and not self._is_mid_line:
+    def probe_within(self, element: HtmlElement) -> Probe | None:
+        if element.cues & (cues.GUTTER | inline_style.UNSELECTABLE) and not self._is_mid_line:
             return GutterProbe(False)
         if element.name == tags.TD or element.name == tags.TH:
             return GutterProbe(True)
         return None
 
-    def open(self, element: Element) -> bool:
-        found = element.marks
+    def open(self, element: HtmlElement) -> bool:
+        found = element.cues
         kind = self._kind & (_KEEPS_SPACE | _IN_LINE)
         if found or element.hiding:
             name = element.name
-            if element.is_unseen() or element.verdict == DROP or found & flags.CODE_TOOL:
+            if element.is_hidden() or element.verdict == DROP or found & cues.CODE_TOOL:
                 return False
             if name == tags.BUTTON or name == tags.SVG or name == tags.NOSCRIPT:
                 return False
@@ -236,16 +251,28 @@ class CodeReader:
         self._is_mid_line = self._is_line_empty = self._has_ended_line = False
 
 
-def _kind_of(element: Element, inherited: i64) -> i64:
+@final
+class CodeTools(Construct):
+    """A label or toolbar beside code goes, even if it is a link or a button."""
+
+    def __init__(self, scope: ReadingScope, code: CodeBlocks) -> None:
+        self._scope: Final = scope
+        self._code: Final = code
+
+    def probe_for(self, element: HtmlElement) -> Probe | None:
+        return self._code.probe_any(element) if self._scope.has(IN_CODE_WRAPPER) else None
+
+
+def _kind_of(element: HtmlElement, inherited: i64) -> i64:
     name = element.name
-    if element.marks & flags.CODE_LINE or name == tags.LI:
+    if element.cues & cues.CODE_LINE or name == tags.LI:
         return _KEEPS_SPACE | _ENDS_LINE | _IS_LINE | _IN_LINE
     if name == tags.TR:
         return _ENDS_LINE | _IS_LINE
     if name == tags.TD:
-        return 0 if element.marks & flags.CODE_WRAPPER else _KEEPS_SPACE
+        return 0 if element.cues & cues.CODE_WRAPPER else _KEEPS_SPACE
     if name == tags.TABLE or name == tags.OL or name == tags.UL:
         return _ENDS_LINE
-    if element.marks & (flags.CODE_BLOCK | inline_style.MONOSPACE | inline_style.KEEPS_LINES):
+    if element.cues & (cues.CODE_BLOCK | inline_style.MONOSPACE | inline_style.KEEPS_LINES):
         inherited |= _KEEPS_SPACE
     return inherited | _ENDS_LINE if element.is_block() else inherited

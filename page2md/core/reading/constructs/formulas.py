@@ -9,19 +9,21 @@ from mypy_extensions import i64
 from page2md.core.base.spans import copy_span, starts_with
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import IN_MATHML, Tag
-from page2md.core.reading import flags
+from page2md.core.markdown.writer import BlockWriter
+from page2md.core.reading import cues
+from page2md.core.reading.construct import Construct
 from page2md.core.reading.constructs.mathml import TOKENS, tex_of, tidied
-from page2md.core.reading.element import Element
+from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, is_blank
-from page2md.core.reading.verdicts import DISPLAY_MATH, DROP, INLINE_MATH, ORDINARY
+from page2md.core.reading.verdicts import DROP, FORMULA, ORDINARY
 
-RULES: Final[flags.Rules] = {
-    flags.MATH: (
+RULES: Final[cues.Rules] = {
+    cues.MATH: (
         "math mjx-container math-renderer .katex .katex-display .mwe-math-element .mathjax_preview"
         " .mathjax .mathjax_display .mathjax_svg .mathjax_svg_display .mathjax_chtml .mjxc-display"
         " .mwe-math-fallback-image-inline .mwe-math-fallback-image-display"
     ),
-    flags.MAYBE_MATH: (
+    cues.MAYBE_MATH: (
         ".math .arithmatex .math-inline .math-display .math-block .math-container .math-tex"
         " .latex .tex .formulainl .formuladsp .stemblock .ql-img-inline-formula"
         " .ql-img-displayed-equation"
@@ -62,16 +64,17 @@ class _Node:
 class MathProbe(Probe):
     """Reads a formula, hidden parts too. What MathJax 2 drew yields to the script after it."""
 
-    def __init__(self, root: Element) -> None:
+    def __init__(self, root: HtmlElement) -> None:
         super().__init__()
         classes = root.tag.value(attrs.CLASS).lower()
-        self._is_certain = root.marks & flags.MATH != 0 or root.name == tags.SCRIPT
+        self._is_certain = root.cues & cues.MATH != 0 or root.name == tags.SCRIPT
         self._says_tex = _SAYS_TEX.search(classes) is not None
         self._is_preview = b"mathjax_preview" in classes
         self._may_have_script = root.name < tags.COUNT and b"mathjax" in classes
-        self._is_display = (
+        self.is_display = (
             root.name == tags.DIV and not self._is_certain and b"inline" not in classes
         )
+        self.tex = b""
         self._source = b""  # TeX that the markup gives as such
         self._built = b""  # TeX from MathML
         self._alt = b""
@@ -80,7 +83,7 @@ class MathProbe(Probe):
         self._nodes: Final[list[_Node]] = []
         self.enter(root)
 
-    def skips(self, element: Element) -> bool:
+    def skips(self, element: HtmlElement) -> bool:
         name = element.name
         if name == tags.SCRIPT:
             return not is_tex_script(element.tag)
@@ -90,16 +93,16 @@ class MathProbe(Probe):
             return True
         return self.is_inside and element.tag.value(attrs.CLASS) == b"eqno"
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         tag = element.tag
         name = element.name
         if not self.is_inside:
-            is_repeated = name == tags.SCRIPT or (self._is_preview and element.marks & flags.MATH)
+            is_repeated = name == tags.SCRIPT or (self._is_preview and element.cues & cues.MATH)
             self.settle(DROP if is_repeated else self.verdict)
             return
-        if element.marks & (flags.MATH | flags.MAYBE_MATH) or name == tags.SCRIPT:
+        if element.cues & (cues.MATH | cues.MAYBE_MATH) or name == tags.SCRIPT:
             self._read_attributes(tag)
-            self._is_certain = self._is_certain or element.marks & flags.MATH != 0
+            self._is_certain = self._is_certain or element.cues & cues.MATH != 0
         if name == tags.SCRIPT or name == tags.ANNOTATION:
             self._text.truncate(0)
             self._source_depth = self.depth
@@ -134,7 +137,7 @@ class MathProbe(Probe):
         display = tag.value(attrs.DISPLAY)
         names = tag.value(attrs.CLASS) + b" " + tag.value(attrs.TYPE)
         if display == b"block" or display == b"true" or _DISPLAYED.search(names.lower()):
-            self._is_display = True
+            self.is_display = True
         if tag.attribute_count > (1 if tag.has(attrs.CLASS) else 0):
             for name in _SOURCE_ATTRIBUTES:
                 self._source = self._source or tag.find(name) or b""
@@ -162,12 +165,35 @@ class MathProbe(Probe):
         if match is not None and match.lastgroup is not None:
             tex = match[match.lastgroup]
             is_built = len(self._built) > 0
-            self._is_display = self._is_display or (match.lastgroup.isupper() and not is_built)
+            self.is_display = self.is_display or (match.lastgroup.isupper() and not is_built)
         elif tex == text and not (self._is_certain or self._says_tex):
             return False
         match = _STYLED.fullmatch(tex)
-        self.label = (tex if match is None else match[1]).strip()
-        self.verdict = (
-            (DISPLAY_MATH if self._is_display else INLINE_MATH) if self.label else ORDINARY
-        )
+        self.tex = (tex if match is None else match[1]).strip()
+        self.verdict = FORMULA if self.tex else ORDINARY
+        return True
+
+
+@final
+class Formulas(Construct):
+    def __init__(self, writer: BlockWriter) -> None:
+        self._writer: Final = writer
+        self._probe: MathProbe | None = None
+
+    def probe_for(self, element: HtmlElement) -> Probe | None:
+        # A cell or an item must stay one, whatever its class.
+        can_be_replaced = element.name == tags.IMG or not element.cues & cues.STRUCTURE
+        if not (can_be_replaced or is_tex_script(element.tag)):
+            return None
+        self._probe = MathProbe(element)
+        return self._probe
+
+    def replaces(self, element: HtmlElement) -> bool:
+        probe = self._probe
+        assert probe is not None
+        if element.is_block():
+            self._writer.end_block()
+        self._writer.math(probe.tex, probe.is_display)
+        if element.is_block():
+            self._writer.end_block()
         return True

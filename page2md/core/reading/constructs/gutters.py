@@ -7,13 +7,13 @@ from mypy_extensions import i64
 from page2md.core.base.chars import NEWLINE, is_digit, is_space
 from page2md.core.conventions import inline_style
 from page2md.core.html import tags
-from page2md.core.reading import flags
-from page2md.core.reading.element import Element
+from page2md.core.reading import cues
+from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet, is_blank
 from page2md.core.reading.verdicts import DROP, ORDINARY
 
-RULES: Final[flags.Rules] = {
-    flags.GUTTER: (
+RULES: Final[cues.Rules] = {
+    cues.GUTTER: (
         ".linenos .lineno .linenodiv .linenum .linenumber .line-number .line-numbers .line-num"
         " .line_number .line_numbers .lineno_ .linenumber_ .line-no .linenr .ln .lnt .lnum .gl"
         " .gutter .rouge-gutter .blob-num .hljs-ln-numbers .hljs-ln-n .line-numbers-wrapper"
@@ -43,7 +43,7 @@ class GutterProbe(Probe):
         super().__init__()
         self._needs_next_cell = needs_next_cell
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         if not self.is_inside:
             self.settle(DROP)
 
@@ -72,7 +72,7 @@ class NumberColumnProbe(Probe):
         self._line_ends: i64 = 0
         self._lines: i64 = 0
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         if self.is_inside:
             self._numbers.space()
         elif self._is_in_code:

@@ -9,18 +9,20 @@ from page2md.core.conventions import inline_style
 from page2md.core.conventions.hidden import is_true
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
-from page2md.core.markdown.inline import styles
+from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import flags
-from page2md.core.reading.element import Element
+from page2md.core.reading import cues
+from page2md.core.reading.construct import Construct
+from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet, is_blank
+from page2md.core.reading.scope import HOLDS_PANELS, ReadingScope
 from page2md.core.reading.verdicts import EMPTY_PANEL, LONE_TABS, ORDINARY, TABS
 
-RULES: Final[flags.Rules] = {
-    flags.TAB_LIST: "role=tablist .tabbed-labels .nav-tabs .tabs",
-    flags.TAB: "role=tab",
-    flags.TAB_PANEL: "role=tabpanel .tabbed-block .tab-pane .tab-panel",
-    flags.TAB_PANELS: ".blocks",
+RULES: Final[cues.Rules] = {
+    cues.TAB_LIST: "role=tablist .tabbed-labels .nav-tabs .tabs",
+    cues.TAB: "role=tab",
+    cues.TAB_PANEL: "role=tabpanel .tabbed-block .tab-pane .tab-panel",
+    cues.TAB_PANELS: ".blocks",
     inline_style.BOLD
     | inline_style.BLOCK: ".sd-tab-label .tab-label",  # these stand before their panels already
 }
@@ -43,7 +45,7 @@ class TabSet:
     def names_panel(self, tag: Tag) -> bool:
         return tag.has(attrs.ID) and tag.keyword(attrs.ID) in self.by_panel
 
-    def label_for(self, panel: Element) -> bytes:
+    def label_for(self, panel: HtmlElement) -> bytes:
         """By the ids that tie them, or else in order."""
         tag = panel.tag
         index: i64 = self.by_panel.get(tag.keyword(attrs.ID), -1)
@@ -60,26 +62,24 @@ class TabSet:
 class TabListProbe(Probe):
     """Takes the labels, and sees whether a panel comes next."""
 
-    def __init__(self, root: Element, tabs: TabSet) -> None:
+    def __init__(self, root: HtmlElement, tabs: TabSet) -> None:
         super().__init__()
         self._tabs: Final = tabs
         self._is_certain: Final = root.tag.has(attrs.ROLE)
         self._text = Snippet(_LONGEST_LABEL)
         self._tab_depth: i64 = 0
 
-    def skips(self, element: Element) -> bool:
+    def skips(self, element: HtmlElement) -> bool:
         if self.is_inside:
             return super().skips(element)
-        if element.marks & (flags.TAB_PANEL | flags.TAB_PANELS) or self._tabs.names_panel(
-            element.tag
-        ):
+        if element.cues & (cues.TAB_PANEL | cues.TAB_PANELS) or self._tabs.names_panel(element.tag):
             self.settle(TABS)
         return super().skips(element) or element.name == tags.BUTTON
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         if not self.is_inside:
             return
-        if element.marks & (flags.TAB_PANEL | flags.TAB_LIST) or element.is_heading():
+        if element.cues & (cues.TAB_PANEL | cues.TAB_LIST) or element.is_heading():
             self.settle(ORDINARY)
         elif self._tab_depth == 0 and self._is_tab(element):
             self._tab_depth = self.depth
@@ -107,12 +107,12 @@ class TabListProbe(Probe):
         if self._tabs.labels and self._is_certain:
             self.verdict = LONE_TABS
 
-    def _is_tab(self, element: Element) -> bool:
-        if element.marks & flags.TAB or element.name == tags.LABEL or element.name == tags.BUTTON:
+    def _is_tab(self, element: HtmlElement) -> bool:
+        if element.cues & cues.TAB or element.name == tags.LABEL or element.name == tags.BUTTON:
             return True
         return element.tag.value(attrs.HREF).startswith(b"#")
 
-    def _note_ties(self, element: Element) -> None:
+    def _note_ties(self, element: HtmlElement) -> None:
         tag, tabs = element.tag, self._tabs
         index = len(tabs.labels)
         href = tag.value(attrs.HREF)
@@ -130,10 +130,10 @@ class TabListProbe(Probe):
 class PanelProbe(Probe):
     """Finds a panel that has nothing, whose label is then not written."""
 
-    def skips(self, element: Element) -> bool:
-        return element.marks & flags.DROPPED != 0
+    def skips(self, element: HtmlElement) -> bool:
+        return element.cues & cues.DROPPED != 0
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         self.is_settled = element.name == tags.IMG or element.name == tags.IFRAME
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
@@ -144,34 +144,46 @@ class PanelProbe(Probe):
 
 
 @final
-class Tabs:
+class Tabs(Construct):
     """The latest list of tabs, and those whose panels are open around it."""
 
-    def __init__(self, writer: BlockWriter) -> None:
+    def __init__(self, scope: ReadingScope, writer: BlockWriter) -> None:
+        self._scope: Final = scope
         self._writer: Final = writer
         self.current: TabSet | None = None
         self._probed = TabSet()
         self._outer: Final[list[TabSet]] = []
 
-    def probe_list(self, element: Element) -> Probe:
+    def probe_for(self, element: HtmlElement) -> Probe | None:
+        if element.cues & cues.TAB_PANEL:
+            return PanelProbe()
+        if not element.cues & cues.TAB_LIST or element.hiding or element.name == tags.A:
+            return None
         self._probed = TabSet()
         return TabListProbe(element, self._probed)
 
-    def take_list(self, has_panel: bool) -> None:
-        """With no panel next, what follows belongs to the selected tab."""
+    def replaces(self, element: HtmlElement) -> bool:
+        if element.verdict != TABS and element.verdict != LONE_TABS:
+            return False
         self.current = tabs = self._probed
-        if not has_panel and 0 <= tabs.selected < len(tabs.labels):
+        # With no panel next, what follows belongs to the selected tab.
+        if element.verdict == LONE_TABS and 0 <= tabs.selected < len(tabs.labels):
             tabs.written = tabs.selected
             self._write(tabs.labels[tabs.selected])
+        return True
 
-    def is_panel(self, element: Element) -> bool:
+    def start(self, element: HtmlElement) -> bool:
+        """A wrapper of panels may be another construct as well."""
+        is_wrapper = element.cues & (cues.TAB_PANELS | cues.STRUCTURE) == cues.TAB_PANELS
+        if is_wrapper and self.current is not None and self.current.next == 0:
+            self._scope.context |= HOLDS_PANELS
+        return False
+
+    def is_panel(self, element: HtmlElement) -> bool:
         return self.current is not None and self.current.names_panel(element.tag)
 
-    def awaits_panels(self) -> bool:
-        return self.current is not None and self.current.next == 0
-
-    def start_panel(self, element: Element) -> bool:
-        """Write its label; true if `end_panel` is owed."""
+    def start_panel(self, element: HtmlElement) -> bool:
+        """Write its label; true if `end_panel` must follow."""
         tabs = self.current
         if tabs is None or len(self._outer) == _MAX_NESTING:
             return False
@@ -188,7 +200,7 @@ class Tabs:
     def _write(self, label: bytes) -> None:
         writer = self._writer
         writer.end_block()
-        writer.start_style(styles.STRONG)
-        writer.text(label, 0, len(label))
-        writer.end_style(styles.STRONG)
+        writer.start_style(inserts.STRONG)
+        writer.write(label)
+        writer.end_style(inserts.STRONG)
         writer.end_block()

@@ -1,4 +1,4 @@
-"""Spells one block's text and marks as inline Markdown."""
+"""Prints one block's text and inserts as inline Markdown."""
 
 import re
 from typing import Final, final
@@ -29,7 +29,7 @@ from page2md.core.markdown.inline.escaping import (
     closing_hashes_at,
     has_syntax,
 )
-from page2md.core.markdown.inline.styles import (
+from page2md.core.markdown.inline.inserts import (
     AS_HTML,
     ATOM,
     BREAK,
@@ -41,7 +41,7 @@ from page2md.core.markdown.inline.styles import (
     NOTE_MARK,
     STRIKE,
     STRONG,
-    Marks,
+    Inserts,
 )
 
 # Where the text stands, and what is known of it.
@@ -56,7 +56,7 @@ _DELIMITED: Final = 1 << STRONG | 1 << EMPHASIS | 1 << STRIKE
 _DELIMITERS: Final = [b"**", b"*", b"~~", b"", b"", b"", b""]
 _TAG_NAMES: Final = [b"strong", b"em", b"del", b"sub", b"sup", b"a", b"code"]
 _BACKTICK_RUN: Final = re.compile(rb"`+")
-_NO_MARKS: Final = Marks()
+_NO_INSERTS: Final = Inserts()
 
 
 def escape_label(text: bytes) -> bytes:
@@ -65,14 +65,14 @@ def escape_label(text: bytes) -> bytes:
         return text
     out = BytesWriter()
     forced = 0 if text.startswith(b"^") else NOWHERE  # GitHub reads no image in "![^"
-    Escaper(text, _NO_MARKS, True).copy(out, 0, len(text), True, forced)
+    Escaper(text, _NO_INSERTS, True).copy(out, 0, len(text), True, forced)
     return out.getvalue()
 
 
 @final
-class Speller:
-    def __init__(self, marks: Marks) -> None:
-        self._marks: Final = marks
+class InlinePrinter:
+    def __init__(self, inserts: Inserts) -> None:
+        self._inserts: Final = inserts
         self._out: Final = BytesWriter()
         self._text = b""
         self._context: i64 = 0
@@ -80,8 +80,8 @@ class Speller:
         self._forced: i64 = NOWHERE
         self._is_in_link = False
 
-    def spell(self, text: bytes, context: i64) -> bytes:
-        marks = self._marks
+    def markdown_of(self, text: bytes, context: i64) -> bytes:
+        inserts = self._inserts
         self._text = text
         self._context = context
         self._forced = NOWHERE
@@ -89,10 +89,10 @@ class Speller:
             self._forced = closing_hashes_at(text)
         elif not context & CONTINUED:
             self._begin_line(0, 0, True)
-        if marks.count == 0 and self._forced == NOWHERE and context & ~IN_HEADING & ~IN_CELL == 0:
+        if inserts.count == 0 and self._forced == NOWHERE and context & ~IN_HEADING & ~IN_CELL == 0:
             return text
 
-        if marks.kinds_seen & (_DELIMITED | 1 << CODE):
+        if inserts.kinds_seen & (_DELIMITED | 1 << CODE):
             self._flag_html()
         self._escaper = self._survey() if context & HAS_SYNTAX else None
         self._write()
@@ -101,29 +101,29 @@ class Speller:
         return markdown
 
     def _flag_html(self) -> None:
-        marks = self._marks
+        inserts = self._inserts
         if self._context & (CONTINUED | UNFINISHED):
             # What lies past a fragment's edge is unknown, and a tag works beside anything.
-            for index in range(marks.count):
-                bits = marks.bits(index)
-                position = marks.position(index)
+            for index in range(inserts.count):
+                bits = inserts.bits(index)
+                position = inserts.position(index)
                 is_at_edge = (position == 0 and self._context & CONTINUED != 0) or (
                     position == len(self._text) and self._context & UNFINISHED != 0
                 )
                 if is_at_edge and not bits & AS_HTML and _is_delimited(bits & KIND):
-                    flag_span(marks, index)
-        if marks.kinds_seen & _DELIMITED:
-            flag_html_spans(self._text, marks)
+                    flag_span(inserts, index)
+        if inserts.kinds_seen & _DELIMITED:
+            flag_html_spans(self._text, inserts)
 
     def _survey(self) -> Escaper:
-        marks = self._marks
+        inserts = self._inserts
         escaper = Escaper(
-            self._text, marks, self._context & (CONTINUED | UNFINISHED | HAS_MATH) != 0
+            self._text, inserts, self._context & (CONTINUED | UNFINISHED | HAS_MATH) != 0
         )
         start: i64 = 0
-        for index in range(marks.count):
-            bits = marks.bits(index)
-            position = marks.position(index)
+        for index in range(inserts.count):
+            bits = inserts.bits(index)
+            position = inserts.position(index)
             if bits == CODE | CLOSES:
                 escaper.survey_written(BACKTICK, position)
             else:
@@ -132,30 +132,30 @@ class Speller:
                     escaper.survey_written(TILDE if bits & KIND == STRIKE else STAR, position)
             start = position
         escaper.survey(start, len(self._text))
-        for index in range(marks.payload_count):
-            if BACKTICK in marks.payload(index):
+        for index in range(inserts.payload_count):
+            if BACKTICK in inserts.payload(index):
                 escaper.survey_written(BACKTICK, 0)
         return escaper
 
     def _write(self) -> None:
-        marks = self._marks
+        inserts = self._inserts
         out = self._out
         start: i64 = 0
         payload: i64 = 0
         index: i64 = 0
-        while index < marks.count:
-            bits = marks.bits(index)
-            position = marks.position(index)
+        while index < inserts.count:
+            bits = inserts.bits(index)
+            position = inserts.position(index)
             if position > start:
                 self._write_text(start, position, bits == LINK or bits == NOTE_MARK)
             start = position
             index += 1
             if bits == LINK:
-                if self._is_autolink(index, start, marks.payload(payload)):
+                if self._is_autolink(index, start, inserts.payload(payload)):
                     out.append(LESS)
-                    out.write(marks.payload(payload))
+                    out.write(inserts.payload(payload))
                     out.append(GREATER)
-                    start = marks.position(index)
+                    start = inserts.position(index)
                     index += 1
                     payload += 1
                 else:
@@ -164,12 +164,12 @@ class Speller:
             elif bits == LINK | CLOSES:
                 out.append(RIGHT_BRACKET)
                 out.append(LEFT_PAREN)
-                out.write(marks.payload(payload))
+                out.write(inserts.payload(payload))
                 out.append(RIGHT_PAREN)
                 payload += 1
                 self._is_in_link = False
             elif bits == ATOM or bits == NOTE_MARK:
-                out.write(marks.payload(payload))
+                out.write(inserts.payload(payload))
                 payload += 1
                 if bits == NOTE_MARK:
                     self._guard_note_mark(index, start)
@@ -177,8 +177,8 @@ class Speller:
                 out.write(b"<br>" if self._context & IN_CELL else b"\\\n")
                 self._begin_line(index, start, False)
             elif bits == CODE:
-                self._write_code(start, marks.position(index))
-                start = marks.position(index)
+                self._write_code(start, inserts.position(index))
+                start = inserts.position(index)
                 index += 1
             else:
                 self._write_delimiter(bits)
@@ -222,31 +222,31 @@ class Speller:
             out.write(_fenced_span(text[start:end]))
 
     def _begin_line(self, index: i64, start: i64, is_first: bool) -> None:
-        """Note what must be escaped in the line at `start`, whose first mark would be `index`."""
-        marks = self._marks
+        """Note what must be escaped in the line at `start`, whose first insert would be `index`."""
+        inserts = self._inserts
         end: i64 = len(self._text)
-        if self._context & IN_CELL or (index < marks.count and marks.position(index) == start):
+        if self._context & IN_CELL or (index < inserts.count and inserts.position(index) == start):
             return
-        while index < marks.count and marks.bits(index) != BREAK:
+        while index < inserts.count and inserts.bits(index) != BREAK:
             index += 1
-        if index < marks.count:
-            end = marks.position(index)
+        if index < inserts.count:
+            end = inserts.position(index)
         self._forced = block_syntax_at(self._text, start, end, is_first)
 
     def _guard_note_mark(self, index: i64, position: i64) -> None:
         """`[^1](` would be a link, and `[^1]:` at the start of a line the note itself."""
-        marks = self._marks
+        inserts = self._inserts
         if position < len(self._text):
             byte: i64 = self._text[position]
-            begins_line = position == 0 or (index > 1 and marks.bits(index - 2) == BREAK)
+            begins_line = position == 0 or (index > 1 and inserts.bits(index - 2) == BREAK)
             if byte == LEFT_PAREN or (byte == COLON and begins_line):
                 self._forced = position
 
     def _is_autolink(self, index: i64, start: i64, destination: bytes) -> bool:
-        end = self._marks.position(index)
+        end = self._inserts.position(index)
         return (
             end - start == len(destination)
-            and self._marks.bits(index) == LINK | CLOSES
+            and self._inserts.bits(index) == LINK | CLOSES
             and self._text[start:end] == destination
             and destination.startswith((b"https://", b"http://"))
             and b";" not in destination

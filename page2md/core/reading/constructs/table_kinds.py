@@ -6,14 +6,21 @@ from mypy_extensions import i64
 
 from page2md.core.base.chars import NEWLINE
 from page2md.core.base.spans import skip_space
-from page2md.core.html import tags
-from page2md.core.reading import flags
+from page2md.core.html import attrs, tags
+from page2md.core.markdown import pipe_table
+from page2md.core.markdown.writer import BlockWriter
+from page2md.core.reading import cues
+from page2md.core.reading import scope as s
+from page2md.core.reading.construct import Construct
+from page2md.core.reading.constructs.code import CodeBlocks
 from page2md.core.reading.constructs.gutters import skip_numbers
-from page2md.core.reading.element import Element
+from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe
+from page2md.core.reading.scope import ReadingScope
 from page2md.core.reading.verdicts import CODE, LAYOUT, ORDINARY
 
-RULES: Final[flags.Rules] = {flags.PRESENTATION: "role=presentation role=none"}
+NAMES: Final = "table tbody td tfoot th thead tr"
+RULES: Final[cues.Rules] = {cues.PRESENTATION: "role=presentation role=none"}
 
 _ROWS_OF_PROOF: Final = 4  # this many plain rows show that a table holds data
 _LONG_CELL: Final = 1000  # bytes of text
@@ -42,14 +49,14 @@ class TableProbe(Probe):
         self._is_numeric = True  # all the text so far
         self._has_gutter = False
 
-    def skips(self, element: Element) -> bool:
-        if element.marks & flags.GUTTER:
+    def skips(self, element: HtmlElement) -> bool:
+        if element.cues & cues.GUTTER:
             self._has_gutter = True
         return super().skips(element) and element.name != tags.TD
 
-    def enter(self, element: Element) -> None:
+    def enter(self, element: HtmlElement) -> None:
         name = element.name
-        is_code = element.marks & (flags.CODE_BLOCK | flags.CODE_LINE) != 0
+        is_code = element.cues & (cues.CODE_BLOCK | cues.CODE_LINE) != 0
         if self._nested:
             return
         if name == tags.TD or name == tags.TH:
@@ -65,17 +72,17 @@ class TableProbe(Probe):
             self._has_headers = True
         elif name == tags.TABLE:
             self._nested = self.depth
-            self._suspect()
+            self._settle_as_layout()
         elif element.is_heading() or name == tags.FORM or name == tags.HR:
             if self._full_rows == 0:
                 self._has_blocks = True
             if name == tags.H1:
-                self._suspect()
+                self._settle_as_layout()
         elif is_code:
             self._has_blocks = True
             if self._code_depth == 0:
                 self._code_depth = self.depth
-            self._add_code_lines(1 if element.marks & flags.CODE_LINE else 0)
+            self._add_code_lines(1 if element.cues & cues.CODE_LINE else 0)
         elif name == tags.P or name == tags.LI or name == tags.BR or name == tags.BLOCKQUOTE:
             self._cell_blocks += 1
             self._has_blocks = self._has_blocks or (name != tags.BR and self._cell_blocks > 1)
@@ -99,7 +106,7 @@ class TableProbe(Probe):
             self._full_cells += 1 if start < end else 0
         self._cell_size += end - start
         if self._cell_size > _LONG_CELL and self._cell_blocks >= _MANY_BLOCKS:
-            self._suspect()
+            self._settle_as_layout()
 
     def end(self) -> None:
         self._end_row()
@@ -112,10 +119,10 @@ class TableProbe(Probe):
         else:
             self.settle(LAYOUT if self._has_blocks and self._full_rows == 1 else ORDINARY)
 
-    def _start_cell(self, element: Element) -> None:
+    def _start_cell(self, element: HtmlElement) -> None:
         self._cells += 1
         self._cell_size = self._cell_blocks = self._code_lines = 0
-        if element.name == tags.TH and not element.marks & flags.PRESENTATION:
+        if element.name == tags.TH and not element.cues & cues.PRESENTATION:
             self._has_headers = True
 
     def _end_row(self) -> None:
@@ -133,7 +140,67 @@ class TableProbe(Probe):
         if self._code_lines > _LONG_CODE and max(self._columns, self._cells) <= 2:
             self.settle(LAYOUT)
 
-    def _suspect(self) -> None:
+    def _settle_as_layout(self) -> None:
         """A cell holds what no cell of data does, unless headers or earlier rows say otherwise."""
         if not self._has_headers and self._full_rows < 2:
             self.settle(LAYOUT)
+
+
+@final
+class Tables(Construct):
+    def __init__(self, scope: ReadingScope, writer: BlockWriter, code: CodeBlocks) -> None:
+        self._scope: Final = scope
+        self._writer: Final = writer
+        self._code: Final = code
+
+    def probe_for(self, element: HtmlElement) -> Probe | None:
+        if element.name != tags.TABLE or self._scope.has(s.IN_DATA_TABLE):
+            return None
+        return TableProbe(self._scope.has(s.IN_CALLOUT) and not self._scope.has(s.IN_HIDDEN))
+
+    def start(self, element: HtmlElement) -> bool:
+        name = element.name
+        if name == tags.TD or name == tags.TH:
+            self._start_cell(element)
+        elif name == tags.TABLE:
+            self._start_table(element)
+        elif not self._scope.has(s.HAS_DATA_ROWS):
+            pass
+        elif name == tags.TR:
+            self._writer.start_row()
+            self._scope.exits |= s.END_ROW
+        elif name == tags.THEAD:
+            self._writer.start_row_group(pipe_table.HEAD)
+        else:
+            self._writer.start_row_group(pipe_table.FOOT if name == tags.TFOOT else pipe_table.BODY)
+        return True
+
+    def end(self, exits: i64) -> None:
+        if exits & s.END_CELL:
+            self._writer.end_cell()
+        elif exits & s.END_ROW:
+            self._writer.end_row()
+        elif exits & s.END_TABLE:
+            self._writer.end_table()
+
+    def _start_table(self, element: HtmlElement) -> None:
+        scope = self._scope
+        is_layout = element.verdict == LAYOUT or element.cues & cues.PRESENTATION != 0
+        if element.verdict == CODE:
+            self._code.start(element)
+        elif is_layout or scope.exits & s.END_NOTE:
+            scope.context &= ~s.HAS_DATA_ROWS
+        else:
+            self._writer.start_table()
+            scope.context |= s.IN_DATA_TABLE | s.HAS_DATA_ROWS
+            scope.exits |= s.END_TABLE
+
+    def _start_cell(self, element: HtmlElement) -> None:
+        scope, tag = self._scope, element.tag
+        scope.context |= s.IN_CELL
+        scope.exits |= s.HOLDS_LABEL
+        if scope.has(s.HAS_DATA_ROWS):
+            columns, rows = tag.number(attrs.COLSPAN, 1), tag.number(attrs.ROWSPAN, 1)
+            self._writer.start_cell(element.name == tags.TH, columns, rows)
+            scope.context &= ~s.HAS_DATA_ROWS
+            scope.exits |= s.END_CELL

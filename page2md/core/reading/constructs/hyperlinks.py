@@ -6,76 +6,102 @@ from mypy_extensions import i64
 
 from page2md.core.base.chars import HASH
 from page2md.core.base.spans import find_byte
+from page2md.core.context import Context
 from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
-from page2md.core.markdown.destinations import Destinations
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import flags
+from page2md.core.reading import cues
+from page2md.core.reading.construct import Construct
 from page2md.core.reading.constructs.anchors import AnchorProbe
-from page2md.core.reading.constructs.notes import Notes
-from page2md.core.reading.element import Element
+from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.notes import Notes
 from page2md.core.reading.probe import Probe
 from page2md.core.reading.prose import Prose
-from page2md.core.reading.scope import END_LINK, IN_HEADING, IN_LINK, IN_NOTE, Scope
-from page2md.core.reading.verdicts import AROUND_HEADING, BRACKETED, MARK, NUMBER, PERMALINK
+from page2md.core.reading.scope import END_LINK, IN_HEADING, IN_LINK, IN_NOTE, ReadingScope
+from page2md.core.reading.verdicts import (
+    AROUND_HEADING,
+    BRACKETED,
+    NOTE_MARK,
+    NOTE_NUMBER,
+    PERMALINK,
+)
+
+RULES: Final[cues.Rules] = {
+    cues.DROPPED: (
+        ".mw-editsection .editsection .mw-jump-link .viewcode-link .anchorjs-link .rightside"
+        " .hideme"
+    ),
+    cues.ICON: ".icon .iconfont .glyphicon .fa .fas .far .fab",
+    cues.PERMALINK: ".anchor .permalink .headerlink .hash .hash-link .anchor-icon .header-anchor",
+}
 
 
 @final
-class Links:
+class Hyperlinks(Construct):
     def __init__(
-        self,
-        scope: Scope,
-        writer: BlockWriter,
-        prose: Prose,
-        notes: Notes,
-        destinations: Destinations,
-        is_wanted: bool,
+        self, scope: ReadingScope, writer: BlockWriter, prose: Prose, notes: Notes, context: Context
     ) -> None:
         self._scope: Final = scope
         self._writer: Final = writer
         self._prose: Final = prose
         self._notes: Final = notes
-        self._destinations: Final = destinations
-        self._urls: Final = destinations.urls
-        self._is_wanted = is_wanted
+        self._destinations: Final = context.destinations
+        self._urls: Final = context.urls
+        self._is_wanted = context.options.links
+        self._probe: AnchorProbe | None = None
         self._last = b""  # the destination of a link that nothing has followed yet
         self.is_adjacent = False
 
-    def probe_for(self, element: Element) -> Probe | None:
+    def probe_for(self, element: HtmlElement) -> Probe | None:
         is_in_heading = self._scope.has(IN_HEADING)
         if element.name == tags.A:
             tag = element.tag
             if not (_has_fragment(tag) or (is_in_heading and tag.has(attrs.HREF))):
                 return None
-        elif not (element.marks & (inline_style.RAISED | flags.ICON) or is_in_heading):
-            return None
-        return AnchorProbe(element, self._scope.has(inline_style.RAISED), is_in_heading)
+        else:
+            is_inline = not element.cues & (cues.STRUCTURE | inline_style.BLOCK)
+            if not (
+                is_inline and (is_in_heading or element.cues & (inline_style.RAISED | cues.ICON))
+            ):
+                return None
+        self._probe = AnchorProbe(element, self._scope.has(inline_style.RAISED), is_in_heading)
+        return self._probe
 
-    def replaces(self, element: Element) -> bool:
-        """Act on an `AnchorProbe`'s verdict; true if nothing more of the element is to be read."""
-        verdict = element.verdict
-        text, _, href = element.label.partition(b" ")
+    def replaces(self, element: HtmlElement) -> bool:
+        verdict, probe = element.verdict, self._probe
+        assert probe is not None
+        text, href = probe.label, probe.href
         if verdict == PERMALINK:
             if self._scope.has(IN_HEADING):
                 self._writer.set_anchor(self._own_fragment(href))
             return True
         if verdict == BRACKETED:
             return not self._notes.is_wanted
-        if verdict != MARK and verdict != NUMBER:
+        if verdict != NOTE_MARK and verdict != NOTE_NUMBER:
             return False
         is_first = not self._writer.has_text
         if is_first and self._scope.has(IN_NOTE):  # the note's own number
             self._prose.omit(b".")
             return True
         fragment = self._own_fragment(href)
-        if not fragment or verdict == NUMBER or self._scope.has(IN_LINK):
-            return not self._notes.is_wanted and verdict == MARK and text.startswith(b"[")
-        if is_first and not element.marks & flags.NOTE_MARK and not self._writer.is_in_line:
+        if not fragment or verdict == NOTE_NUMBER or self._scope.has(IN_LINK):
+            return not self._notes.is_wanted and verdict == NOTE_MARK and text.startswith(b"[")
+        if is_first and not element.cues & cues.NOTE_MARK and not self._writer.is_in_line:
             return False
         return self._notes.mark(text, fragment)
 
-    def start(self, element: Element) -> None:
+    def start(self, element: HtmlElement) -> bool:
+        if element.name == tags.A:
+            self._start_link(element)
+        return element.name == tags.A
+
+    def end(self, exits: i64) -> None:
+        if exits & END_LINK:
+            self._writer.end_link()
+            self.is_adjacent = True
+
+    def _start_link(self, element: HtmlElement) -> None:
         tag = element.tag
         scope = self._scope
         href = tag.value(attrs.HREF)
@@ -95,10 +121,6 @@ class Links:
         self._writer.start_link(self._destinations.of(href) if self._is_wanted else b"")
         scope.context |= IN_LINK
         scope.exits |= END_LINK
-
-    def end(self) -> None:
-        self._writer.end_link()
-        self.is_adjacent = True
 
     def _own_fragment(self, href: bytes) -> bytes:
         """The id that a link within this page names, or nothing."""

@@ -1,4 +1,8 @@
-"""Inline styles, and the marks that say where in a block's text each begins and ends."""
+"""What is to be inserted into a block's plain text, and where: the two ends of each style, and
+images, formulas, footnote marks and line breaks.
+
+`a <b>wet</b> year` is the text `a wet year`, with STRONG at 2 and STRONG | CLOSES at 5.
+"""
 
 from typing import Final, final
 
@@ -14,8 +18,8 @@ LINK: Final = 5
 CODE: Final = 6
 STYLE_COUNT: Final = 7
 
-# Marks that stand alone.
-ATOM: Final = 7  # an image or formula, already spelled
+# Inserts that stand alone.
+ATOM: Final = 7  # an image or formula, already as Markdown
 NOTE_MARK: Final = 8
 BREAK: Final = 9
 
@@ -27,12 +31,12 @@ _KEPT_PAYLOADS: Final = 512  # up to these bytes, overwriting the list is cheape
 
 
 @final
-class Marks:
-    """Marks in the order of the text. Spans nest properly, and none is inside its own style."""
+class Inserts:
+    """Inserts in the order of the text. Spans nest properly, and none is inside its own style."""
 
     def __init__(self) -> None:
         self.count: i64 = 0
-        self.kinds_seen: i64 = 0  # bit n is set if there is a mark of kind n
+        self.kinds_seen: i64 = 0  # bit n is set if there is an insert of kind n
         self.payload_count: i64 = 0
         self.payload_size: i64 = 0
         self._payloads: list[bytes] = []  # of atoms, note marks and links' ends, in order

@@ -8,32 +8,32 @@ from mypy_extensions import i64
 from page2md.core.base.word_table import hash_span
 from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import flags
-from page2md.core.reading.element import Element
+from page2md.core.reading import cues
+from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.scope import (
     END_BLOCK,
     END_NOTE,
+    IGNORES_TEXT,
     IN_DATA_TABLE,
     IN_NOTE,
     IN_NOTE_LIST,
     IN_PARAGRAPH,
-    MUTED,
-    Scope,
+    ReadingScope,
 )
 
-RULES: Final[flags.Rules] = {
-    flags.NOTE_MARK: (
+RULES: Final[cues.Rules] = {
+    cues.NOTE_MARK: (
         "role=doc-noteref .footnote-ref .footnote-reference .footnoteref .footnote-anchor"
         " .footnote-link .fnref .noteref"
     ),
-    flags.NOTE_LIST: (
+    cues.NOTE_LIST: (
         "role=doc-endnotes .footnotes .footnote-list .footnote .references .reflist"
         " .wp-block-footnotes"
     ),
-    flags.NOTE_LABEL: (
+    cues.NOTE_LABEL: (
         ".label .footnote-label .footnote-number .footnote-definition-label .backrefs .fn-backref"
     ),
-    flags.DROPPED: (
+    cues.DROPPED: (
         ".mw-cite-backlink .footnote-back .footnote-backref .data-footnote-backref"
         " .reversefootnote .footnote-return .footnotes-sep"
     ),
@@ -48,7 +48,7 @@ _MOST_LEVELS: Final = 4  # from an anchor at the start of a note up to the block
 
 @final
 class Notes:
-    def __init__(self, scope: Scope, writer: BlockWriter, is_wanted: bool) -> None:
+    def __init__(self, scope: ReadingScope, writer: BlockWriter, is_wanted: bool) -> None:
         self._scope: Final = scope
         self._writer: Final = writer
         self.is_wanted = is_wanted
@@ -75,12 +75,12 @@ class Notes:
             self._writer.note_mark(label)
         return True
 
-    def enter_list(self, element: Element) -> bool:
+    def enter_list(self, element: HtmlElement) -> bool:
         """False if this is a list of notes, and notes are not wanted."""
         self._scope.context |= IN_NOTE_LIST
         return self.is_wanted or not (self._marks or element.tag.has(attrs.ROLE))
 
-    def is_note(self, element: Element) -> bool:
+    def is_note(self, element: HtmlElement) -> bool:
         """Whether a mark has named this element, and a note can begin with it."""
         if len(self._awaited) == 0 or _key(element) not in self._awaited or element.is_heading():
             return False
@@ -95,7 +95,7 @@ class Notes:
     def awaits_definition(self) -> bool:
         return self._label != b""
 
-    def admits(self, element: Element) -> bool:
+    def admits(self, element: HtmlElement) -> bool:
         """Take the label of the note that begins here; false if the element is to be left out."""
         key = _key(element)
         if key in self._awaited:
@@ -106,7 +106,7 @@ class Notes:
         if not self.is_wanted:
             self._label = b""
             if not element.is_block():
-                self._scope.extend(self._levels_to_block(), MUTED, 0)
+                self._scope.extend(self._levels_to_block(), IGNORES_TEXT, 0)
         return self.is_wanted
 
     def start(self) -> None:
@@ -134,7 +134,7 @@ def _unquoted(fragment: bytes) -> bytes:
     return unquote_to_bytes(fragment)
 
 
-def _key(element: Element) -> i64:
+def _key(element: HtmlElement) -> i64:
     tag = element.tag
     if tag.has(attrs.ID) or element.name != tags.A:
         return tag.keyword(attrs.ID)

@@ -1,0 +1,67 @@
+"""Reads the names in a `class` or `id` where they stand, as hashes in lower case."""
+
+from typing import final
+
+from mypy_extensions import i64
+
+from page2md.core.base.chars import COLON, HYPHEN, LOWER_A, UNDERSCORE, is_letter, lower
+from page2md.core.base.spans import find_blank, skip_blank
+from page2md.core.base.word_table import extend_hash, hash_span
+
+
+@final
+class ClassScanner:
+    """Steps through the names of a value, and through the words of each.
+
+    `postBody is-wide2` has the names `postbody` and `is-wide2`. The words of the first are `post`
+    and `body`, and those of the second `is` and `wide`.
+    """
+
+    def __init__(self) -> None:
+        self.name_start: i64 = 0
+        self.name_end: i64 = 0
+        self._data = b""
+        self._end: i64 = 0
+        self._word_end: i64 = 0
+
+    def start(self, data: bytes, start: i64, end: i64) -> None:
+        self._data = data
+        self.name_end = start
+        self._end = end
+
+    def next_name(self) -> bool:
+        """Move to the next name; false if there is none."""
+        self.name_start = self._word_end = skip_blank(self._data, self.name_end, self._end)
+        self.name_end = find_blank(self._data, self.name_start, self._end)
+        return self.name_start < self._end
+
+    def name(self) -> i64:
+        return hash_span(self._data, self.name_start, self.name_end)
+
+    def opening(self, length: i64) -> i64:
+        """The name's first bytes, by which most names can be ruled out cheaply."""
+        return hash_span(self._data, self.name_start, min(self.name_start + length, self.name_end))
+
+    def prefix(self) -> i64:
+        """The name through its first `-`, `_` or `:`, such as `language-`; 0 if it has none."""
+        for at in range(self.name_start, self.name_end):
+            byte: i64 = self._data[at]
+            if byte == HYPHEN or byte == UNDERSCORE or byte == COLON:
+                return hash_span(self._data, self.name_start, at + 1)
+        return 0
+
+    def next_word(self) -> i64:
+        """The name's next run of letters; 0 if there is none. A capital may begin a new one."""
+        data, at = self._data, self._word_end
+        word: i64 = 0
+        while at < self.name_end:
+            byte: i64 = data[at]
+            if byte >= LOWER_A:
+                word = extend_hash(word, byte)
+            elif is_letter(byte) and not (word and data[at - 1] >= LOWER_A):
+                word = extend_hash(word, lower(byte))
+            elif word:
+                break
+            at += 1
+        self._word_end = at
+        return word

@@ -1,0 +1,130 @@
+"""Which construct reads an element, when several could.
+
+An element is offered to each row that has its name or one of its cues, from the top. The first
+construct to ask for a probe gets it, and the first to start the element keeps it. So a link with
+the class `katex` is a formula if it holds TeX, and else a link.
+
+To add a construct:
+
+1. Subclass `Construct` in a file of `constructs/`, with `RULES` that turn its classes and roles
+   into cues. A new cue is a line in `cues.py`, and a probe's new verdict one in `verdicts.py`.
+2. Give it a row below, above the rows that it must win against.
+3. Make it in `PageReader.__init__`, with the parts that it needs.
+"""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from page2md.core.conventions.inline_style import MONOSPACE, RAISED, WORD_ITEM
+from page2md.core.html import tags
+from page2md.core.reading import boxes, cues, notes, visibility
+from page2md.core.reading.construct import Construct
+from page2md.core.reading.constructs import (
+    buttons,
+    callouts,
+    code,
+    formulas,
+    gutters,
+    hyperlinks,
+    lists,
+    media,
+    structure,
+    table_kinds,
+    tabs,
+)
+from page2md.core.reading.element import HtmlElement, Lexicon
+
+# Where an element stands. Each row says where its construct may probe.
+SHOWN: Final = 1
+HIDES_ITSELF: Final = 2
+UNDER_HIDDEN: Final = 4
+DROPPED: Final = 8
+_EVEN_HIDDEN: Final = SHOWN | HIDES_ITSELF | UNDER_HIDDEN
+
+_MATH: Final = cues.MATH | cues.MAYBE_MATH
+_TABS: Final = cues.TAB_LIST | cues.TAB_PANEL | cues.TAB_PANELS
+_ANCHOR: Final = RAISED | cues.PERMALINK | cues.ICON
+_CALLOUT: Final = cues.CALLOUT | cues.MAYBE_CALLOUT
+_CODE: Final = cues.CODE_BLOCK | cues.CODE_WRAPPER | cues.GUTTER | cues.CODE_TOOL | MONOSPACE
+
+_ROWS: Final[list[tuple[type[Construct], cues.Rules, str, int, int]]] = [
+    # The construct, its rules, the names and the cues that it is offered, and where it probes.
+    (formulas.Formulas, formulas.RULES, "script", _MATH, SHOWN | HIDES_ITSELF | DROPPED),
+    (tabs.Tabs, tabs.RULES, "", _TABS, SHOWN | HIDES_ITSELF),
+    (code.CodeTools, gutters.RULES, "", cues.CODE_TOOL, SHOWN | HIDES_ITSELF),
+    (hyperlinks.Hyperlinks, hyperlinks.RULES, "a", _ANCHOR, SHOWN),
+    (buttons.Buttons, buttons.RULES, "button", 0, SHOWN),
+    (table_kinds.Tables, table_kinds.RULES, table_kinds.NAMES, 0, _EVEN_HIDDEN),
+    (media.Media, media.RULES, media.NAMES, 0, SHOWN),
+    (lists.Lists, lists.RULES, lists.NAMES, WORD_ITEM, SHOWN),
+    (callouts.Callouts, callouts.RULES, "", _CALLOUT, SHOWN),
+    (code.CodeBlocks, code.RULES, "", _CODE, _EVEN_HIDDEN),
+    (structure.Structure, {}, structure.NAMES, 0, SHOWN),
+]
+
+LEXICON: Final = Lexicon(
+    [boxes.RULES, notes.RULES, visibility.RULES]
+    + [rules for _, rules, _, _, _ in _ROWS]
+    + [{cues.STRUCTURE: names} for _, _, names, _, _ in _ROWS]
+)
+
+
+def _by_name() -> vec[i64]:
+    table = [0] * tags.COUNT
+    for row, (_, _, names, _, _) in enumerate(_ROWS):
+        for name in names.split():
+            table[tags.BY_NAME[name]] |= 1 << row
+    return vec[i64](table)
+
+
+def _by_place(place: int) -> int:
+    return sum([1 << row for row in range(len(_ROWS)) if _ROWS[row][4] & place])
+
+
+def _any_cue() -> int:
+    found = 0
+    for _, _, _, row_cues, _ in _ROWS:
+        found |= row_cues
+    return found
+
+
+# The table is turned into sets of rows, a bit for each, so that most elements cost one look-up.
+_ROWS_BY_NAME: Final = _by_name()
+_ROWS_BY_PLACE: Final = vec[i64]([_by_place(place) for place in range(2 * DROPPED)])
+_CUES_OF_ROW: Final = vec[i64]([row_cues for _, _, _, row_cues, _ in _ROWS])
+_ANY_CUE: Final = _any_cue()
+_ROW_OF_CLASS: Final = {_ROWS[row][0]: row for row in range(len(_ROWS))}
+# Each power of two up to 2**35 leaves another remainder when divided by 37.
+_ROW_OF_REMAINDER: Final = bytes.maketrans(
+    bytes([(1 << row) % 37 for row in range(36)]), bytes(range(36))
+)
+
+
+def rows_for(element: HtmlElement) -> i64:
+    """The rows that the element is offered to, a bit for each."""
+    rows: i64 = _ROWS_BY_NAME[element.name] if element.name < tags.COUNT else i64(0)
+    if element.cues & _ANY_CUE:
+        for row in range(i64(len(_CUES_OF_ROW))):
+            if element.cues & _CUES_OF_ROW[row]:
+                rows |= i64(1) << row
+    return rows
+
+
+def rows_that_probe(place: i64) -> i64:
+    return _ROWS_BY_PLACE[place]
+
+
+def top_row(rows: i64) -> i64:
+    return _ROW_OF_REMAINDER[(rows & -rows) % 37]
+
+
+def in_order(constructs: list[Construct]) -> list[Construct]:
+    """One of each construct, placed by its row."""
+    if len(constructs) != len(_ROWS):
+        raise TypeError("each row of the precedence needs its construct")
+    ordered = constructs[:]
+    for construct in constructs:
+        ordered[_ROW_OF_CLASS[type(construct)]] = construct
+    return ordered
