@@ -9,7 +9,7 @@ from page2md.core.context import Context
 from page2md.core.front import Collectors, Front
 from page2md.core.markdown.blocks import BlockSink
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading.lexicon import make_reader
+from page2md.core.reading.lookahead import make_reader
 from page2md.core.selection.stage import Selection
 
 SLICE: Final = 256 << 10
@@ -33,8 +33,9 @@ class _Back:
         make_layout: LayoutFactory,
     ) -> None:
         self.output: Final = Spool(context.store)
-        self.chooser: Final = make_chooser(context, content, make_layout(self.output))
-        writer = BlockWriter(self.chooser, context.store, context.warnings)
+        layout = make_layout(self.output)
+        self.chooser: Final = make_chooser(context, content, layout)
+        writer = BlockWriter(self.chooser, context.store, context.warnings, layout.wants_targets)
         self.reader: Final = make_reader(context, writer, self.chooser)
 
 
