@@ -17,7 +17,7 @@ from page2md.batch.plan import Planner, Position, Step
 from page2md.batch.sources.files import File
 from page2md.batch.urls import with_urls_fetched
 from page2md.batch.workers.pool import Pool, Result
-from page2md.batch.workers.tasks import Payload, Range, Report
+from page2md.batch.workers.tasks import Payload, RangeTask, Report
 from page2md.net.settings import FetchSettings
 
 _BEGINNING = Position()
@@ -50,7 +50,7 @@ def run(
         offset = 0
         for step, future in submitted:
             task, position = step.task, step.position
-            if isinstance(task, Range):
+            if isinstance(task, RangeTask):
                 offset = task.start if task.is_exact else offset
                 if offset >= task.stop:  # it lies inside a record that an earlier range has read
                     future.cancel()
@@ -61,11 +61,11 @@ def run(
                 position = replace(position, at=offset)
             else:
                 report, output = future.result()
-                planner.parcels.learn(task.weight, report.seconds)
+                planner.entries.learn(task.weight, report.seconds)
             yield Done(report, output, position, step.progress)
 
 
-def _range_from(offset: int, task: Range, future: Future[Result], pool: Pool) -> Result:
+def _range_from(offset: int, task: RangeTask, future: Future[Result], pool: Pool) -> Result:
     """A worker's guess holds only if it is where the range before ended.
 
     It can be wrong after damage, or where a WARC holds another. Checking it makes the records the

@@ -13,8 +13,7 @@ from page2md.core.html.urls import is_base_url
 from page2md.errors import Error
 from page2md.options import Options
 from page2md.page import Document, Provenance
-
-Compression = Literal["gz", "zst"]
+from page2md.transfer.compression import Compression as Compression
 
 T = TypeVar("T")
 

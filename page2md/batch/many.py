@@ -15,11 +15,11 @@ from page2md.batch.job import Job, Tally
 from page2md.batch.sources.entries import MAX_BODY
 from page2md.batch.sources.files import File
 from page2md.batch.sources.listing import Listing, OpenFile
-from page2md.batch.sources.reader import split
 from page2md.batch.urls import with_urls_fetched
 from page2md.errors import OptionError
 from page2md.net.settings import FetchOptions, FetchSettings
 from page2md.options import Options
+from page2md.transfer.byte_stream import split
 
 PathName = str | os.PathLike[str]
 

@@ -1,7 +1,7 @@
 """Cuts the inputs into tasks, from any position that an earlier run reached.
 
 A WARC on disk becomes ranges, of which the parent reads nothing. Anything that must be read from
-its start is read here, and goes to the workers in parcels.
+its start is read here, and goes to the workers a few entries at a time.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -11,12 +11,13 @@ from pathlib import Path
 
 from zlib_ng.zlib_ng import crc32
 
-from page2md.batch.sources.entries import Entry, StoredPage, limited
+from page2md.batch.sources.entries import Entry, StoredPage
 from page2md.batch.sources.files import File
 from page2md.batch.sources.listing import OpenFile
-from page2md.batch.sources.spans import Span
-from page2md.batch.workers.tasks import Parcel, Payload, Range, Task
+from page2md.batch.sources.warc_file import WarcFile
+from page2md.batch.workers.tasks import EntriesTask, Payload, RangeTask, Task
 from page2md.errors import InputError, LimitError, OptionError
+from page2md.transfer.body import limited
 
 URL_WEIGHT = 100_000
 """What a URL counts as beside the bytes of files, to measure progress."""
@@ -24,8 +25,8 @@ URL_WEIGHT = 100_000
 _TASK_SECONDS = 0.05  # long enough to hide a task's overhead, short enough to lose to a kill
 _SMALLEST_TASK = 16 << 10
 _LARGEST_RANGE = 2 << 20
-_LARGEST_PARCEL = 1 << 20
-_ENTRY_WEIGHT = 4 << 10  # bounds the entries of a parcel, however small they are
+_LARGEST_ENTRIES = 1 << 20
+_ENTRY_WEIGHT = 4 << 10  # bounds the entries of a task, however small they are
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +68,11 @@ class Pace:
 class Planner:
     def __init__(self, start: Position, max_bytes: int, new_payload: Callable[[], Payload]) -> None:
         self.ranges = Pace(_LARGEST_RANGE)
-        self.parcels = Pace(_LARGEST_PARCEL)
+        self.entries = Pace(_LARGEST_ENTRIES)
         self._start = start
         self._max_bytes = max_bytes
         self._new_payload = new_payload
-        self._parcel, self._payload = Parcel(), new_payload()
+        self._task, self._payload = EntriesTask(), new_payload()
         self._position = start
         self._progress = 0
 
@@ -95,7 +96,7 @@ class Planner:
         opened = OpenFile(file)
         for index, part in islice(enumerate(opened), start.part, None):
             position = start if index == start.part else Position(number, index)
-            if isinstance(part, Span):
+            if isinstance(part, WarcFile):
                 yield from self._flush()
                 yield from self._ranges(part, position, before + part.base)
                 continue
@@ -106,15 +107,15 @@ class Planner:
                 position = Position(number, index, position.at + 1, checksum if file.is_pipe else 0)
                 self._position, self._progress = position, before + opened.bytes_read
                 if isinstance(entry, StoredPage) and isinstance(entry.body, Path):
-                    self._parcel.weight += file.size or 0
-                if self._parcel.weight >= self.parcels.size:
+                    self._task.weight += file.size or 0
+                if self._task.weight >= self.entries.size:
                     yield from self._flush()
 
-    def _ranges(self, span: Span, position: Position, progress: int) -> Iterator[Step]:
+    def _ranges(self, span: WarcFile, position: Position, progress: int) -> Iterator[Step]:
         start = position.at
         while start < span.size:
             stop = min(start + self.ranges.size, span.size)
-            task = Range(span, start, stop, is_exact=start == position.at)
+            task = RangeTask(span, start, stop, is_exact=start == position.at)
             yield Step(task, None, position, progress + stop)
             start = stop
 
@@ -130,8 +131,8 @@ class Planner:
     def _pack(self, entry: Entry, checksum: int = 0) -> int:
         start = self._payload.size
         entry, checksum = self._copy(entry, self._payload.write, checksum)
-        self._parcel.entries.append((entry, start, self._payload.size))
-        self._parcel.weight += self._payload.size - start + _ENTRY_WEIGHT
+        self._task.entries.append((entry, start, self._payload.size))
+        self._task.weight += self._payload.size - start + _ENTRY_WEIGHT
         return checksum
 
     def _copy(
@@ -151,6 +152,6 @@ class Planner:
             write(chunk)  # if this fails the disk is full, which is no fault of the page
 
     def _flush(self) -> Iterator[Step]:
-        if self._parcel.entries:
-            yield Step(self._parcel, self._payload, self._position, self._progress)
-            self._parcel, self._payload = Parcel(), self._new_payload()
+        if self._task.entries:
+            yield Step(self._task, self._payload, self._position, self._progress)
+            self._task, self._payload = EntriesTask(), self._new_payload()

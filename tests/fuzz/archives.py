@@ -20,13 +20,17 @@ from itertools import chain
 
 import atheris
 import brotli
-from backports import zstd
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 with atheris.instrument_imports(include=["page2md.batch.sources"]):
     from page2md.batch.sources import json_lines, mhtml, tar  # noqa: F401 (else loaded uninstrumented)
     from page2md.batch.sources.entries import Entry, Fault, StoredPage
     from page2md.batch.sources.files import File, parts_of
-    from page2md.batch.sources.spans import Span
+    from page2md.batch.sources.warc_file import WarcFile
     from page2md.errors import Error
 
 MAX_BYTES = 1 << 20
@@ -111,7 +115,7 @@ def read(data: bytes, name: str) -> list[tuple[str | None, bytes | str]]:
 
 
 def check_division(size: int, stop: int) -> None:
-    span = Span(SCRATCH.name, size)
+    span = WarcFile(SCRATCH.name, size)
     with span.open(0) as first:
         divided = results(first.entries(stop))
     with span.open(first.offset) as second:

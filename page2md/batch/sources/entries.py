@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from page2md.batch.sources.compression import unpacked
-from page2md.batch.sources.reader import Damage, drain, file_chunks
-from page2md.errors import LimitError
 from page2md.page import Provenance
+from page2md.transfer.body import limited
+from page2md.transfer.byte_stream import Damage, drain, file_chunks
+from page2md.transfer.compression import unpacked
 
 MAX_BODY = 1 << 30
 """The default limit of a page after decompression, which stops a bomb within seconds."""
@@ -89,14 +89,6 @@ class Body:
         drain(self)
         if self.damage:
             raise self.damage
-
-
-def limited(chunks: Iterable[bytes], max_bytes: int, limit: str = "`max_bytes`") -> Iterator[bytes]:
-    size = 0
-    for chunk in chunks:
-        if (size := size + len(chunk)) > max_bytes:
-            raise LimitError(f"the page is over {max_bytes:,} bytes ({limit})")
-        yield chunk
 
 
 def _then_drain(html: Iterator[bytes], body: Iterator[bytes]) -> Iterator[bytes]:

@@ -6,14 +6,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 from urllib.parse import quote
+from zipfile import ZipFile, ZipInfo
 
-from page2md.batch.sources.compression import codec_of, peek_head, unpacked
 from page2md.batch.sources.entries import Entry, Fault, Skipped, StoredPage
+from page2md.batch.sources.json_lines import json_lines
 from page2md.batch.sources.kinds import (
     HEAD,
-    Kind,
+    FileKind,
     content_of,
     has_page_name,
     is_attribute_file,
@@ -22,15 +23,16 @@ from page2md.batch.sources.kinds import (
     unpacked_name,
     warc_codec,
 )
-from page2md.batch.sources.reader import Damage, Reader, file_chunks
-from page2md.batch.sources.spans import Span
+from page2md.batch.sources.mhtml import html_of_mhtml
+from page2md.batch.sources.tar import tar_files
 from page2md.batch.sources.warc import WarcReader
+from page2md.batch.sources.warc_file import WarcFile
+from page2md.errors import InputError
 from page2md.page import Provenance
+from page2md.transfer.byte_stream import ByteStream, Damage, file_chunks
+from page2md.transfer.compression import codec_of, peek_head, unpacked
 
-if TYPE_CHECKING:
-    from zipfile import ZipFile, ZipInfo
-
-Part = Span | Iterable[Entry]
+Part = WarcFile | Iterable[Entry]
 
 _HTML_KEY = re.compile(rb'"html"\s*:')
 _SAFE_IN_PATH = "/:@!$&'()*+,;="
@@ -78,92 +80,90 @@ class File:
 
 def parts_of(file: File, stream: IO[bytes]) -> Iterator[Part]:
     """A zip has a part for each member, and anything else is one part. Read each in its turn."""
-    raw = Reader(file_chunks(stream))
+    raw = ByteStream(file_chunks(stream))
     try:
         kind = _kind_of(file, raw)
-    except Damage as damage:
+    except InputError as damage:
         yield [file.fault(damage)]
         return
-    if kind is Kind.ZIP and stream.seekable():
+    if kind is FileKind.ZIP and stream.seekable():
         yield from _zip_parts(file, stream)
-    elif kind is Kind.WARC and file.size and (span := Span(file.input, file.size)).is_divisible():
+    elif (
+        kind is FileKind.WARC
+        and file.size
+        and (span := WarcFile(file.input, file.size)).is_divisible()
+    ):
         yield span
     else:
         yield _entries(file, raw, kind)
 
 
-def _kind_of(file: File, raw: Reader) -> Kind | Skipped | None:
+def _kind_of(file: File, raw: ByteStream) -> FileKind | Skipped | None:
     """None for a page."""
     head = peek_head(raw, HEAD)
     content = content_of(head)
     kind = kind_of(content, file.name)
     if not file.is_found:
         is_unreadable = not content and codec_of(head) and not has_page_name(file.name)
-        return kind or (Kind.WARC if is_unreadable else None)  # only a WARC can be recovered
+        return kind or (FileKind.WARC if is_unreadable else None)  # only a WARC can be recovered
     if kind is None:
         return None if is_page(content, file.name) else Skipped()
     return kind if _holds_pages(file, kind, content) else Skipped()
 
 
-def _holds_pages(file: File, kind: Kind, content: bytes) -> bool:
+def _holds_pages(file: File, kind: FileKind, content: bytes) -> bool:
     """Among other files lie documents that are zips, and JSON that is no crawl."""
     name = unpacked_name(file.name).lower()
     if is_attribute_file(name):
         return False
-    if kind is Kind.JSON_LINES:
+    if kind is FileKind.JSON_LINES:
         return name.endswith((".jsonl", ".ndjson")) and _HTML_KEY.search(content) is not None
-    if kind is Kind.ZIP:
+    if kind is FileKind.ZIP:
         return not file.member and name.endswith((".zip", ".wacz"))
-    return kind is not Kind.TAR or not file.member
+    return kind is not FileKind.TAR or not file.member
 
 
-def _entries(file: File, raw: Reader, kind: Kind | Skipped | None) -> Iterator[Entry]:
+def _entries(file: File, raw: ByteStream, kind: FileKind | Skipped | None) -> Iterator[Entry]:
     try:
         match kind:
             case Skipped():
                 yield kind
-            case Kind.WARC:
+            case FileKind.WARC:
                 codec = warc_codec(peek_head(raw, HEAD), file.name)
                 yield from WarcReader(raw, codec, file.input, file.member).entries()
-            case Kind.TAR:
-                yield from _tar_entries(file, Reader(unpacked(raw.chunks())))
-            case Kind.JSON_LINES:
-                from page2md.batch.sources.json_lines import json_lines
-
-                yield from json_lines(Reader(unpacked(raw.chunks())), file.input, file.member)
-            case Kind.ZIP:
+            case FileKind.TAR:
+                yield from _tar_entries(file, ByteStream(unpacked(raw.chunks())))
+            case FileKind.JSON_LINES:
+                yield from json_lines(ByteStream(unpacked(raw.chunks())), file.input, file.member)
+            case FileKind.ZIP:
                 yield file.fault("a zip is read from its end, so it must be a file, not a pipe")
-            case Kind.ARC:
+            case FileKind.ARC:
                 yield file.fault("ARC is not supported: convert it with warcio recompress")
             case _:
                 yield _document(file, raw, kind)
-    except Damage as damage:
+    except InputError as damage:
         yield file.fault(damage)
 
 
-def _document(file: File, raw: Reader, kind: Kind | None) -> StoredPage:
+def _document(file: File, raw: ByteStream, kind: FileKind | None) -> StoredPage:
     body = raw.chunks() if file.size is None else Path(file.input)
     document = StoredPage(file.provenance(), body, file.member, file.path)
-    if kind is Kind.MHTML:
-        from page2md.batch.sources.mhtml import html_of_mhtml
-
+    if kind is FileKind.MHTML:
         document.unwrap = html_of_mhtml
     return document
 
 
 def _member_entries(file: File, chunks: Iterable[bytes]) -> Iterator[Entry]:
-    raw = Reader(chunks)
+    raw = ByteStream(chunks)
     try:
         kind = _kind_of(file, raw)
-    except Damage as damage:
+    except InputError as damage:
         yield file.fault(damage)
     else:
         yield from _entries(file, raw, kind)
 
 
-def _tar_entries(file: File, reader: Reader) -> Iterator[Entry]:
-    from page2md.batch.sources.tar import tar_files
-
+def _tar_entries(file: File, reader: ByteStream) -> Iterator[Entry]:
     for found in tar_files(reader):
         if isinstance(found, Damage):
             yield file.fault(found)
@@ -173,8 +173,6 @@ def _tar_entries(file: File, reader: Reader) -> Iterator[Entry]:
 
 
 def _zip_parts(file: File, stream: IO[bytes]) -> Iterator[Part]:
-    from zipfile import ZipFile
-
     try:
         archive = ZipFile(stream)
     except Exception as error:  # zipfile lets many classes through
@@ -187,7 +185,7 @@ def _zip_parts(file: File, stream: IO[bytes]) -> Iterator[Part]:
                 yield _stored_warc(file, stream, info) or entries
 
 
-def _zip_chunks(archive: "ZipFile", info: "ZipInfo") -> Iterator[bytes]:
+def _zip_chunks(archive: ZipFile, info: ZipInfo) -> Iterator[bytes]:
     try:
         with archive.open(info) as member:
             yield from file_chunks(member)
@@ -195,7 +193,7 @@ def _zip_chunks(archive: "ZipFile", info: "ZipInfo") -> Iterator[bytes]:
         raise Damage(f"cannot be unzipped ({error or 'cut off'})") from error
 
 
-def _stored_warc(file: File, stream: IO[bytes], info: "ZipInfo") -> Span | None:
+def _stored_warc(file: File, stream: IO[bytes], info: ZipInfo) -> WarcFile | None:
     """WACZ stores its WARCs as they are, so that they can be read in place."""
     is_plain = not info.compress_type and not info.flag_bits & 1  # neither packed nor encrypted
     if not (file.size and is_plain and unpacked_name(info.filename).lower().endswith(".warc")):
@@ -205,7 +203,7 @@ def _stored_warc(file: File, stream: IO[bytes], info: "ZipInfo") -> Span | None:
         header = stream.read(_ZIP_HEADER_SIZE)
         name_and_extra = sum(int.from_bytes(header[at : at + 2], "little") for at in (26, 28))
         base = info.header_offset + _ZIP_HEADER_SIZE + name_and_extra
-        span = Span(file.input, info.file_size, base, info.filename)
+        span = WarcFile(file.input, info.file_size, base, info.filename)
         if header.startswith(b"PK") and not is_attribute_file(span.member) and span.is_divisible():
             return span
     return None

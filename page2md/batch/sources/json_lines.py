@@ -10,9 +10,9 @@ from itertools import chain, count
 from typing import IO, Any
 
 from page2md.batch.sources.entries import Body, Entry, StoredPage
-from page2md.batch.sources.reader import CHUNK, Reader, drain, file_chunks
 from page2md.errors import InputError, LimitError
 from page2md.page import Provenance
+from page2md.transfer.byte_stream import CHUNK, ByteStream, drain, file_chunks
 
 _MAX_HELD = 1 << 20  # bytes of a line; parsed, they take several times as much
 _LINE_END = re.compile(b"\n")
@@ -25,7 +25,7 @@ _WHOLE_ESCAPES = re.compile(
 _PLACEHOLDER = "\0long string "
 
 
-def json_lines(reader: Reader, input: str, member: str = "") -> Iterator[Entry]:
+def json_lines(reader: ByteStream, input: str, member: str = "") -> Iterator[Entry]:
     for number in count(1):
         if not reader.peek(1):
             return
@@ -41,7 +41,7 @@ def json_lines(reader: Reader, input: str, member: str = "") -> Iterator[Entry]:
         drain(line)
 
 
-def _line(reader: Reader) -> Iterator[bytes]:
+def _line(reader: ByteStream) -> Iterator[bytes]:
     while (rest := reader.take_through(_LINE_END, CHUNK)) is None:
         if not (chunk := reader.take(CHUNK)):
             return
@@ -50,14 +50,14 @@ def _line(reader: Reader) -> Iterator[bytes]:
 
 
 def _html_of_line(document: StoredPage, body: Iterator[bytes]) -> Iterator[bytes]:
-    reader = Reader(body)
+    reader = ByteStream(body)
     if len(reader.peek(_MAX_HELD)) == _MAX_HELD:
         chunks = _html_of_long_line(document, reader)
         return chain([next(chunks)], chunks)
     return iter([_encoded(_read_fields(document, reader.take(_MAX_HELD)))])
 
 
-def _html_of_long_line(document: StoredPage, reader: Reader) -> Iterator[bytes]:
+def _html_of_long_line(document: StoredPage, reader: ByteStream) -> Iterator[bytes]:
     """The first chunk is empty, and comes once `document` is filled in."""
     try:
         with tempfile.TemporaryFile() as file:
@@ -74,7 +74,9 @@ def _html_of_long_line(document: StoredPage, reader: Reader) -> Iterator[bytes]:
         raise LimitError(f"cannot write a temporary file: {error.strerror}") from error
 
 
-def _move_long_strings(reader: Reader, file: IO[bytes]) -> tuple[bytes, dict[str, tuple[int, int]]]:
+def _move_long_strings(
+    reader: ByteStream, file: IO[bytes]
+) -> tuple[bytes, dict[str, tuple[int, int]]]:
     """The line with a placeholder for each long string, and where in `file` each one went."""
     outline = bytearray()
     spans = {}
@@ -83,7 +85,7 @@ def _move_long_strings(reader: Reader, file: IO[bytes]) -> tuple[bytes, dict[str
         reader.unread(len(after))
         outline += before
         if quote:
-            pieces = Reader(_string_content(reader))
+            pieces = ByteStream(_string_content(reader))
             if len(pieces.peek(CHUNK)) < CHUNK:
                 outline += b'"%b"' % pieces.take(CHUNK)
             else:
@@ -96,7 +98,7 @@ def _move_long_strings(reader: Reader, file: IO[bytes]) -> tuple[bytes, dict[str
     return bytes(outline), spans
 
 
-def _string_content(reader: Reader) -> Iterator[bytes]:
+def _string_content(reader: ByteStream) -> Iterator[bytes]:
     while (match := _STRING_CONTENT.match(reader.peek(CHUNK))) and match.end():
         yield reader.take(match.end())
     if reader.take(1) != b'"':

@@ -4,13 +4,13 @@ import codecs
 import re
 from enum import Enum
 
-from page2md.batch.sources.compression import GZIP, ZSTD, Codec, codec_of
+from page2md.transfer.compression import GZIP, ZSTD, Codec, codec_of
 
 HEAD = 4 << 10
 """How much of a file's content decides its kind."""
 
 
-class Kind(Enum):
+class FileKind(Enum):
     """The formats that hold pages, by the names that messages use."""
 
     WARC = "a WARC archive"
@@ -26,14 +26,16 @@ _PAGE_NAME = re.compile(r"\.[sx]?html?([?@].*)?\Z", re.IGNORECASE)
 _TEXT_NAME = re.compile(  # these can begin with a tag, and are no pages
     r"\.(md|mdx|markdown|txt|xml|svg|vue|svelte|jsx?|tsx?|css|json|orig)\Z", re.IGNORECASE
 )
-_BY_SUFFIX = {"warc": Kind.WARC, "tar": Kind.TAR, "jsonl": Kind.JSON_LINES}
+_BY_SUFFIX = {"warc": FileKind.WARC, "tar": FileKind.TAR, "jsonl": FileKind.JSON_LINES}
 _BY_CONTENT = {
-    Kind.WARC: re.compile(rb"\s*WARC/\d\.\d"),
-    Kind.ARC: re.compile(rb"filedesc://"),
-    Kind.ZIP: re.compile(rb"PK(\x03\x04|\x05\x06)"),
-    Kind.TAR: re.compile(rb".{257}ustar(\0|  \0)", re.DOTALL),
-    Kind.JSON_LINES: re.compile(rb'\s*\{\s*"[^"\n]*"\s*:'),
-    Kind.MHTML: re.compile(rb"(?i)(?=[\w-]+:)(?:[^\r\n]+\r?\n)*?Content-Type:\s*multipart/related"),
+    FileKind.WARC: re.compile(rb"\s*WARC/\d\.\d"),
+    FileKind.ARC: re.compile(rb"filedesc://"),
+    FileKind.ZIP: re.compile(rb"PK(\x03\x04|\x05\x06)"),
+    FileKind.TAR: re.compile(rb".{257}ustar(\0|  \0)", re.DOTALL),
+    FileKind.JSON_LINES: re.compile(rb'\s*\{\s*"[^"\n]*"\s*:'),
+    FileKind.MHTML: re.compile(
+        rb"(?i)(?=[\w-]+:)(?:[^\r\n]+\r?\n)*?Content-Type:\s*multipart/related"
+    ),
 }
 _HTML = re.compile(
     rb"\s*+(?:<\?xml[^>]*+>\s*+)?+(?:(?><!--.*?-->)\s*+)*+"
@@ -53,12 +55,12 @@ def unpacked_name(name: str) -> str:
     return _PACKING.sub("", name)
 
 
-def kind_of(content: bytes, name: str) -> Kind | None:
+def kind_of(content: bytes, name: str) -> FileKind | None:
     """None for a page or any other file. The name counts when the first bytes are damaged."""
     content = content.removeprefix(codecs.BOM_UTF8)
     for kind, pattern in _BY_CONTENT.items():
         if pattern.match(content):
-            return None if kind is Kind.JSON_LINES and has_page_name(name) else kind
+            return None if kind is FileKind.JSON_LINES and has_page_name(name) else kind
     if looks_like_html(content):
         return None
     return _BY_SUFFIX.get(unpacked_name(name).lower().partition(".")[2].rpartition(".")[2])
@@ -66,7 +68,7 @@ def kind_of(content: bytes, name: str) -> Kind | None:
 
 def warc_codec(head: bytes, name: str) -> Codec | None:
     """A WARC's compression. Here too the name counts when the first bytes are damaged."""
-    if (codec := codec_of(head)) or _BY_CONTENT[Kind.WARC].match(head):
+    if (codec := codec_of(head)) or _BY_CONTENT[FileKind.WARC].match(head):
         return codec
     return {"gz": GZIP, "zst": ZSTD}.get(name.lower().rpartition(".")[2])
 

@@ -9,18 +9,19 @@ from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message
 from email.utils import parsedate_to_datetime
 
-from page2md.batch.sources.compression import unpacked
-from page2md.batch.sources.entries import StoredPage, limited
-from page2md.batch.sources.http import is_html_type
+from page2md.batch.sources.entries import StoredPage
 from page2md.errors import InputError
+from page2md.transfer.body import limited
+from page2md.transfer.compression import unpacked
+from page2md.transfer.headers import HTML_TYPES
 
 _MAX_SIZE = 256 << 20  # parsing takes about five times this in memory
 
 
 def html_of_mhtml(document: StoredPage, body: Iterator[bytes]) -> Iterator[bytes]:
     try:
-        message = message_from_bytes(b"".join(limited(unpacked(body), _MAX_SIZE, "for MHTML")))
-        pages = [part for part in message.walk() if is_html_type(part.get_content_type())]
+        message = message_from_bytes(b"".join(limited(unpacked(body), _MAX_SIZE)))
+        pages = [part for part in message.walk() if part.get_content_type() in HTML_TYPES]
     except RecursionError as error:
         raise InputError("the MHTML parts are nested too deeply") from error
     if not pages:

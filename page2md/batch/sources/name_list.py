@@ -7,10 +7,10 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import nullcontext
 
-from page2md.batch.sources.compression import unpacked
-from page2md.batch.sources.reader import CHUNK, Damage, file_chunks, split
 from page2md.errors import OptionError
 from page2md.net.settings import is_url
+from page2md.transfer.byte_stream import CHUNK, Damage, file_chunks, split
+from page2md.transfer.compression import unpacked
 
 _ZERO_ADVICE = "has NUL bytes: pass -0 if they end its names, or save it as UTF-8"
 

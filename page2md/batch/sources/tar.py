@@ -10,7 +10,7 @@ import tarfile
 from collections.abc import Iterator
 
 from page2md.batch.sources.entries import Body
-from page2md.batch.sources.reader import CutOff, Damage, Reader, drain
+from page2md.transfer.byte_stream import ByteStream, CutOff, Damage, drain
 
 _BLOCK = tarfile.BLOCKSIZE
 _ZEROS = bytes(_BLOCK)
@@ -19,7 +19,7 @@ _PAX_FIELD = re.compile(rb"^\d+ (path|size(?==\d{1,18}$))=(.*)$", re.MULTILINE)
 _FILE_TYPES = (tarfile.REGTYPE, tarfile.AREGTYPE, tarfile.CONTTYPE)
 
 
-def tar_files(reader: Reader) -> Iterator[tuple[str, Body] | Damage]:
+def tar_files(reader: ByteStream) -> Iterator[tuple[str, Body] | Damage]:
     """Each file's name and body, or the damage in place of a header. A damaged body ends it."""
     extension: dict[bytes, bytes] = {}
     is_lost = False
@@ -36,9 +36,9 @@ def tar_files(reader: Reader) -> Iterator[tuple[str, Body] | Damage]:
         size = int(extension.get(b"size", header.size))
         body = Body(reader.exactly(size))
         if header.type == tarfile.GNUTYPE_LONGNAME:
-            extension[b"path"] = Reader(body).take(_MAX_EXTENSION).rstrip(b"\0")
+            extension[b"path"] = ByteStream(body).take(_MAX_EXTENSION).rstrip(b"\0")
         elif header.type == tarfile.XHDTYPE:
-            extension.update(_PAX_FIELD.findall(Reader(body).take(_MAX_EXTENSION)))
+            extension.update(_PAX_FIELD.findall(ByteStream(body).take(_MAX_EXTENSION)))
         else:
             if header.type in _FILE_TYPES:
                 yield os.fsdecode(extension.get(b"path", b"")) or header.name, body

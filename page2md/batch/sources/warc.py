@@ -10,12 +10,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from page2md.batch.sources import http
-from page2md.batch.sources.compression import Codec, Members, peek_head
+from page2md.batch.sources import responses
 from page2md.batch.sources.entries import Body, Entry, Fault, Skipped, StoredPage
 from page2md.batch.sources.kinds import HEAD, looks_like_html
-from page2md.batch.sources.reader import CHUNK, CutOff, Damage, Reader
+from page2md.batch.sources.members import Members
 from page2md.page import Provenance
+from page2md.transfer.byte_stream import CHUNK, ByteStream, CutOff, Damage
+from page2md.transfer.compression import Codec, peek_head
+from page2md.transfer.headers import HTML_TYPES, parse_content_type
 
 SIGNATURE = b"WARC/"
 _RECORD_START = re.compile(rb"WARC/\d\.\d\d?\r?\n[\w-]{1,40}:")
@@ -27,7 +29,7 @@ _CODING_HEADERS = ("transfer-encoding", "content-encoding")
 class WarcReader:
     """`input` is the file that records name, and `member` the WARC's name inside it, if any."""
 
-    def __init__(self, raw: Reader, codec: Codec | None, input: str, member: str = "") -> None:
+    def __init__(self, raw: ByteStream, codec: Codec | None, input: str, member: str = "") -> None:
         self._raw = raw
         self._codec = codec
         self._members = Members(raw, codec) if codec else None
@@ -68,7 +70,7 @@ class WarcReader:
                 fields, length = self._read_header(record)
                 block = Body(self._block(record, length, begins_member))
                 is_capture = fields.get("warc-type", "").lower() in ("response", "resource")
-                if is_capture and _find_page(record, fields, Reader(block), length):
+                if is_capture and _find_page(record, fields, ByteStream(block), length):
                     is_reported = True
                     yield record
                 block.finish()
@@ -80,13 +82,13 @@ class WarcReader:
                     yield Fault.at(record.provenance, place, damage)
                 self._recover()
 
-    def _read_header(self, record: StoredPage) -> tuple[http.Headers, int]:
+    def _read_header(self, record: StoredPage) -> tuple[responses.Headers, int]:
         stream = self._stream
         stream.mark()
         if not SIGNATURE.startswith(stream.peek(len(SIGNATURE))):
             raise Damage("this is not the start of a WARC record")
-        if not (header := http.read_headers(stream)):
-            is_cut = stream.buffered < http.MAX_HEADERS
+        if not (header := responses.read_headers(stream)):
+            is_cut = stream.buffered < responses.MAX_HEADERS
             raise CutOff(stream) if is_cut else Damage("the record's header does not end")
         _, fields = header
         url = fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">")
@@ -97,7 +99,7 @@ class WarcReader:
             captured_at=fields.get("warc-date"),
             truncated="warc-truncated" in fields or "warc-segment-number" in fields,
         )
-        if (length := http.number_of(fields.get("content-length", ""))) is None:
+        if (length := responses.number_of(fields.get("content-length", ""))) is None:
             raise Damage("the record has no valid Content-Length")
         return fields, length
 
@@ -146,7 +148,9 @@ class WarcReader:
                 return
 
 
-def _find_page(record: StoredPage, fields: http.Headers, block: Reader, length: int) -> bool:
+def _find_page(
+    record: StoredPage, fields: responses.Headers, block: ByteStream, length: int
+) -> bool:
     """Whether a response or resource is a page. If so, `record` gets its body."""
     headers = {"content-type": fields.get("content-type", "")}
     if fields["warc-type"].lower() == "response" and block.peek(5) == b"HTTP/":
@@ -158,29 +162,31 @@ def _find_page(record: StoredPage, fields: http.Headers, block: Reader, length: 
     if not _MAY_BE_HTML.match(fields.get("warc-identified-payload-type", "")):
         return False
     if content_type and not content_type.startswith("application/http"):
-        if not http.is_html_type(content_type):
+        if parse_content_type(content_type).media_type not in HTML_TYPES:
             return False
     elif not _sniffs_as_html(codings, StoredPage(Provenance(), ()), block.peek(HEAD)):
         return False
-    declared = http.number_of(headers.get("content-length", "")) or 0
+    declared = responses.number_of(headers.get("content-length", "")) or 0
     if declared > length - block.position and "transfer-encoding" not in codings:
         record.mark_truncated()
     record.body = block.chunks()
-    record.provenance.charset = http.charset_of(content_type)
-    record.unwrap = partial(http.decode_body, codings)
+    record.provenance.charset = parse_content_type(content_type).charset
+    record.unwrap = partial(responses.decode_body, codings)
     return True
 
 
-def _successful_headers(block: Reader) -> http.Headers | None:
-    while response := http.read_headers(block):
+def _successful_headers(block: ByteStream) -> responses.Headers | None:
+    while response := responses.read_headers(block):
         status = _STATUS_CLASS.match(response[0])
         if not status or status[1] != "1":  # an interim response has the real one after it
             return response[1] if status and status[1] == "2" else None
     return None
 
 
-def _sniffs_as_html(codings: http.Headers, record: StoredPage, head: bytes) -> bool:
+def _sniffs_as_html(codings: responses.Headers, record: StoredPage, head: bytes) -> bool:
     try:
-        return looks_like_html(Reader(http.decode_body(codings, record, iter([head]))).peek(HEAD))
+        return looks_like_html(
+            ByteStream(responses.decode_body(codings, record, iter([head]))).peek(HEAD)
+        )
     except Damage:
         return False

@@ -11,36 +11,36 @@ from typing import IO, Any
 
 from page2md.batch.job import Outcome, Tally
 from page2md.batch.sources.entries import Entry
-from page2md.batch.sources.reader import CHUNK
-from page2md.batch.sources.spans import Span
+from page2md.batch.sources.warc_file import WarcFile
 from page2md.core.base.spill import SpillStore
 from page2md.core.base.spool import Spool
 from page2md.errors import WarningLog
 from page2md.options import Limits
+from page2md.transfer.byte_stream import CHUNK
 
 
 @dataclass(frozen=True, slots=True)
-class Range:
+class RangeTask:
     """The records of a WARC that begin from `start` up to `stop`, which the worker reads itself.
 
     Unless `is_exact`, `start` is anywhere, and the worker guesses where the first record is.
     """
 
-    span: Span
+    span: WarcFile
     start: int
     stop: int
     is_exact: bool
 
 
 @dataclass(slots=True)
-class Parcel:
+class EntriesTask:
     """Entries that the parent has read, each with where its body starts and ends in the payload."""
 
     entries: list[tuple[Entry, int, int]] = field(default_factory=list)
     weight: int = 0
 
 
-Task = Range | Parcel
+Task = RangeTask | EntriesTask
 
 
 @dataclass(slots=True)

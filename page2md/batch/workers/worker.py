@@ -11,31 +11,17 @@ import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import IO, Protocol
+from typing import IO
 
-from zlib_ng import zlib_ng
-
-from page2md.batch.job import Compression, Job
-from page2md.batch.sources.compression import GZIP_WINDOW
+from page2md.batch.job import Job
 from page2md.batch.sources.entries import Entry, StoredPage
-from page2md.batch.sources.reader import CHUNK
-from page2md.batch.workers.tasks import Parcel, Payload, Range, Report, Task, receive, send
+from page2md.batch.workers.tasks import EntriesTask, Payload, RangeTask, Report, Task, receive, send
 from page2md.errors import Error
+from page2md.transfer.byte_stream import CHUNK
+from page2md.transfer.compression import Compression
+from page2md.transfer.compression import compressor as compressor
 
-_PAYLOAD_MEMORY = 2 << 20  # more than a parcel of ordinary pages
-
-
-class _Compressor(Protocol):
-    def compress(self, data: bytes, /) -> bytes: ...
-    def flush(self) -> bytes: ...
-
-
-def compressor(compression: Compression) -> _Compressor:
-    if compression == "gz":
-        return zlib_ng.compressobj(wbits=GZIP_WINDOW)
-    from backports import zstd
-
-    return zstd.ZstdCompressor(options={zstd.CompressionParameter.checksum_flag: 1})
+_PAYLOAD_MEMORY = 2 << 20  # more than a task of ordinary pages
 
 
 def note_page(journal: int, number: int) -> None:
@@ -98,7 +84,7 @@ def _perform(
     """`deaths` has the pages that earlier workers died on, by their number in the task."""
     report = Report()
     began = time.process_time()
-    entries = _read(task, report) if isinstance(task, Range) else _unpack(task, payload)
+    entries = _read(task, report) if isinstance(task, RangeTask) else _unpack(task, payload)
     for number, entry in enumerate(report.tally.count_skips(entries)):
         note_page(2, number)
         if number in deaths and isinstance(entry, StoredPage):
@@ -112,7 +98,7 @@ def _perform(
     return report
 
 
-def _read(task: Range, report: Report) -> Iterator[Entry]:
+def _read(task: RangeTask, report: Report) -> Iterator[Entry]:
     with task.span.open(task.start) as warc:
         if task.is_exact or warc.find_record(task.stop):
             report.start = warc.offset
@@ -120,7 +106,7 @@ def _read(task: Range, report: Report) -> Iterator[Entry]:
             report.end = warc.offset
 
 
-def _unpack(task: Parcel, payload: Payload) -> Iterator[Entry]:
+def _unpack(task: EntriesTask, payload: Payload) -> Iterator[Entry]:
     for entry, start, end in task.entries:
         if isinstance(entry, StoredPage) and end > start:
             entry.body = payload.chunks(start, end)

@@ -9,7 +9,7 @@ import pytest
 import page2md
 from page2md.batch.sources.kinds import archive_name
 from page2md.batch.sources.listing import Listing, OpenFile
-from page2md.batch.sources.spans import Span
+from page2md.batch.sources.warc_file import WarcFile
 
 LINK = b"<p><a href=next>next</a>"
 MIRROR = {
@@ -108,7 +108,7 @@ def test_wacz(warc, titles, tmp_path, method):
     }
     assert titles(zip_of(files, method), "a.wacz") == ["Page 0", "Page 1", "Page 2"]
     (file,) = Listing([str(tmp_path / "a.wacz")])
-    spans = [part for part in OpenFile(file) if isinstance(part, Span)]
+    spans = [part for part in OpenFile(file) if isinstance(part, WarcFile)]
     assert len(spans) == (2 if method == zipfile.ZIP_STORED else 0)
 
 

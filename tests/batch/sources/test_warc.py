@@ -1,9 +1,9 @@
 import gzip
 import io
 import random
+import sys
 
 import pytest
-from backports import zstd
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from warcio import StatusAndHeaders, WARCWriter
@@ -11,6 +11,11 @@ from warcio import StatusAndHeaders, WARCWriter
 from page2md.batch.job import Job, Tally
 from page2md.batch.sources.files import File, parts_of
 from page2md.options import Options
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 PACKINGS = ["plain", "gz", "zst", "whole-gz", "whole-zst"]
 
@@ -187,7 +192,9 @@ def test_a_body_past_its_limit(warc, read):
     bomb = warc.record(gzip.compress(b"<p>" + b" " * 5000), Content_Encoding="gzip")
     records = read(warc.pack([bomb, warc.record(b" " * 5000), *warc.pages(1)]), max_bytes=4000)
     assert [record["status"] for record in records] == ["error", "error", "ok"]
-    assert records[0]["error"] == "record at byte 0: the page is over 4,000 bytes (--max-bytes)"
+    assert records[0]["error"].startswith(
+        "record at byte 0: the page is over the limit of 4,000 bytes; raise"
+    )
 
 
 def test_an_empty_warc_has_no_records_and_an_arc_is_refused(read):

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from page2md.batch.sources.compression import MAGIC_SIZE, Codec, Members, codec_of, peek_head
 from page2md.batch.sources.entries import Entry
-from page2md.batch.sources.http import number_of, read_headers
-from page2md.batch.sources.reader import Damage, Reader, drain, file_chunks
+from page2md.batch.sources.members import Members
+from page2md.batch.sources.responses import number_of, read_headers
 from page2md.batch.sources.warc import SIGNATURE, WarcReader
+from page2md.transfer.byte_stream import ByteStream, Damage, drain, file_chunks
+from page2md.transfer.compression import MAGIC_SIZE, Codec, codec_of, peek_head
 
 _PROBED_RECORDS = 2  # some writers compress the warcinfo record alone, and then all the rest
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class WarcFile:
     """`size` bytes of the file `path`: all of it, or its stored zip member that is at `base`."""
 
     path: str
@@ -32,10 +33,10 @@ class Span:
             yield WarcReader(raw, codec_of(peek_head(head, MAGIC_SIZE)), self.path, self.member)
 
     @contextmanager
-    def _raw(self, offset: int) -> Iterator[Reader]:
+    def _raw(self, offset: int) -> Iterator[ByteStream]:
         with open(self.path, "rb", buffering=0) as file:
             file.seek(self.base + offset)
-            yield Reader(file_chunks(file, self.size - offset), offset)
+            yield ByteStream(file_chunks(file, self.size - offset), offset)
 
     def is_divisible(self) -> bool:
         """Whether its records can be found without reading those before. Only speed is at stake."""
@@ -45,7 +46,7 @@ class Span:
             return raw.peek(len(SIGNATURE)) == SIGNATURE
 
 
-def _has_member_for_each_record(raw: Reader, codec: Codec) -> bool:
+def _has_member_for_each_record(raw: ByteStream, codec: Codec) -> bool:
     members = Members(raw, codec)
     try:
         for _ in range(_PROBED_RECORDS):

@@ -1,9 +1,14 @@
 import gzip
+import sys
 import zlib
 
 import brotli
 import pytest
-from backports import zstd
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 HTML = b"<p>" + b" ".join(b"word%d" % (n * n) for n in range(9000)) + b"</p>"
 TEXT = HTML[3:-4].decode() + "\n"

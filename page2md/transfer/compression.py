@@ -1,18 +1,25 @@
-"""Decompression in bounded steps, one gzip member or zstd frame at a time."""
+"""Compression formats, decompressed in bounded steps: one gzip member or zstd frame at a time."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Protocol
+from importlib import import_module
+from types import ModuleType
+from typing import Literal, Protocol
 
 from zlib_ng import zlib_ng
 
-from page2md.batch.sources.reader import CHUNK, CutOff, Damage, Reader
+from page2md.errors import InputError
+from page2md.transfer.byte_stream import CHUNK, ByteStream, CutOff, Damage
 
-GZIP_WINDOW = 31
+Compression = Literal["gz", "zst"]
+
 MAGIC_SIZE = 8
-_NOT_ZERO = re.compile(b"[^\0]")
+
+_ZSTD_MODULE = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+_GZIP_WINDOW = 31
 _STEP = 16 << 10  # input for one call: what a member leaves over is copied, so keep it small
 _FIRST_CHUNK = 2 << 10  # a call that fails gives nothing: get a record's headers out first
 _DICTIONARY_FRAME = b"\x5d\x2a\x4d\x18"
@@ -22,13 +29,26 @@ _MAX_DICTIONARY = 8 << 20  # the size that readers of .warc.zst are required to 
 class Decompressor(Protocol):
     """The interface that zstd, bz2 and lzma share."""
 
-    def decompress(self, data: bytes, max_length: int) -> bytes: ...
+    def decompress(self, data: bytes, max_length: int, /) -> bytes: ...
     @property
     def needs_input(self) -> bool: ...
     @property
     def eof(self) -> bool: ...
     @property
     def unused_data(self) -> bytes: ...
+
+
+class Compressor(Protocol):
+    def compress(self, data: bytes, /) -> bytes: ...
+    def flush(self) -> bytes: ...
+
+
+def _library(name: str) -> ModuleType:
+    """Python can be built without bz2, lzma or zstd. That must cost only the files in them."""
+    try:
+        return import_module(name)
+    except ImportError as error:
+        raise InputError(f"this needs the module {name}, which this Python lacks") from error
 
 
 class _Inflater:
@@ -50,9 +70,7 @@ class _Brotli:
     unused_data = b""
 
     def __init__(self) -> None:
-        import brotli
-
-        self._stream = brotli.Decompressor()
+        self._stream = _library("brotli").Decompressor()
         self.needs_input = True
         self.eof = False
 
@@ -64,40 +82,35 @@ class _Brotli:
 
 
 def _zstd(dictionary: bytes = b"") -> Decompressor:
-    from backports import zstd
-
-    return zstd.ZstdDecompressor(zstd.ZstdDict(dictionary) if dictionary else None)
-
-
-def _bzip2() -> Decompressor:
-    import bz2
-
-    return bz2.BZ2Decompressor()
-
-
-def _xz() -> Decompressor:
-    import lzma
-
-    return lzma.LZMADecompressor()
+    zstd = _library(_ZSTD_MODULE)
+    try:
+        started: Decompressor = zstd.ZstdDecompressor(
+            zstd.ZstdDict(dictionary) if dictionary else None
+        )
+    except (ValueError, zstd.ZstdError) as error:
+        raise InputError("the zstd dictionary is damaged") from error
+    return started
 
 
 @dataclass(frozen=True, slots=True)
 class Codec:
+    """`magic` is how a member begins. It is empty for a format that has no signature."""
+
     name: str
     start: Callable[[], Decompressor]
     magic: re.Pattern[bytes] = re.compile(b"")
 
-    def member(self, raw: Reader) -> Iterator[bytes]:
+    def member(self, raw: ByteStream) -> Iterator[bytes]:
         """Decompress one member, and leave `raw` just after it."""
         size = _FIRST_CHUNK
-        decompressor = None
-        while decompressor is None or not decompressor.eof:
-            is_hungry = decompressor is None or decompressor.needs_input
-            data = raw.take(_STEP) if is_hungry else b""
-            if is_hungry and not data:
+        decompressor = self.start()
+        # Members are taken in even steps, so that damage shows at the same place on every reading.
+        more = raw.take if self.magic.pattern else raw.read
+        while not decompressor.eof:
+            data = b""
+            if decompressor.needs_input and not (data := more(_STEP)):
                 raise CutOff(raw)
             try:
-                decompressor = decompressor or self.start()
                 chunk = decompressor.decompress(data, size)
             except Exception as error:  # each library has a class of its own
                 reason = str(error).rpartition(": ")[2]
@@ -108,7 +121,7 @@ class Codec:
                 size = CHUNK
                 yield chunk
 
-    def members(self, raw: Reader) -> Iterator[bytes]:
+    def members(self, raw: ByteStream) -> Iterator[bytes]:
         """Decompress member after member. As gzip does, ignore what follows the last."""
         yield from self.member(raw)
         while self.magic.pattern and self.magic.match(raw.peek(MAGIC_SIZE)):
@@ -118,7 +131,7 @@ class Codec:
         """The first `size` bytes that `head` holds, or as many as come before any damage."""
         found = b""
         try:
-            for chunk in self.members(Reader([head])):
+            for chunk in self.members(ByteStream([head])):
                 if len(found := found + chunk) >= size:
                     break
         except Damage:
@@ -126,68 +139,27 @@ class Codec:
         return found[:size]
 
 
-GZIP = Codec("gzip", partial(_Inflater, GZIP_WINDOW), re.compile(b"\x1f\x8b\x08"))
+GZIP = Codec("gzip", partial(_Inflater, _GZIP_WINDOW), re.compile(b"\x1f\x8b\x08"))
 ZLIB = Codec("deflate", partial(_Inflater, 15))
 RAW_DEFLATE = Codec("deflate", partial(_Inflater, -15))
 BROTLI = Codec("br", _Brotli)
 ZSTD = Codec("zstd", _zstd, re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"))
-BZIP2 = Codec("bzip2", _bzip2, re.compile(b"BZh[1-9]1AY&"))
-XZ = Codec("xz", _xz, re.compile(b"\xfd7zXZ\0"))
+BZIP2 = Codec("bzip2", lambda: _library("bz2").BZ2Decompressor(), re.compile(b"BZh[1-9]1AY&"))
+XZ = Codec("xz", lambda: _library("lzma").LZMADecompressor(), re.compile(b"\xfd7zXZ\0"))
 
 
-class Members(Reader):
-    """The content of a file of many members, which can go on after a corrupt one."""
-
-    def __init__(self, raw: Reader, codec: Codec) -> None:
-        super().__init__(())
-        self.is_broken = False
-        self._raw = raw
-        self._codec = codec
-        self._member: Iterator[bytes] = iter(())
-        self._offset = raw.position
-        self._start = 0
-
-    @property
-    def place(self) -> str:
-        inner = self.position - self._start
-        outer = f"byte {self._offset}"
-        return f"byte {inner} of the {self._codec.name} data at {outer}" if inner > 0 else outer
-
-    def is_between_members(self) -> bool:
-        """Whether all that was read has passed its checksum, and the next byte begins a member."""
-        if not self.buffered:
-            self._append(self._from_member())
-        return not self.buffered
-
-    def skip_broken_member(self) -> None:
-        # A corrupt member can run on into its neighbours before it fails.
-        self.is_broken = False
-        self._at, self._mark = len(self._data), None
-        self._raw.rewind()
-        self._raw.skip_to(self._codec.magic)
-
-    def _pull(self) -> bytes:
-        while not (chunk := self._from_member()):
-            self._offset, self._start = self._raw.position, self._end
-            if self._raw.peek(1) == b"\0":  # tapes and some writers pad with zeros
-                self._raw.skip_to(_NOT_ZERO)
-            if not self._raw.peek(1):
-                break
-            self._raw.mark()
-            self._member = self._codec.member(self._raw)
-        return chunk
-
-    def _from_member(self) -> bytes:
-        try:
-            return next(self._member, b"")
-        except Damage:
-            self.is_broken = True
-            raise
+def compressor(compression: Compression) -> Compressor:
+    """Writes one gzip member or zstd frame, with its checksum."""
+    if compression == "gz":
+        return zlib_ng.compressobj(wbits=_GZIP_WINDOW)
+    zstd = _library(_ZSTD_MODULE)
+    started: Compressor = zstd.ZstdCompressor(options={zstd.CompressionParameter.checksum_flag: 1})
+    return started
 
 
 def unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """The content of a file, compressed or not."""
-    raw = Reader(chunks)
+    raw = ByteStream(chunks)
     codec = codec_of(raw.peek(MAGIC_SIZE))
     return codec.members(raw) if codec else raw.chunks()
 
@@ -200,7 +172,7 @@ def codec_of(head: bytes) -> Codec | None:
     return None
 
 
-def peek_head(raw: Reader, size: int) -> bytes:
+def peek_head(raw: ByteStream, size: int) -> bytes:
     """The first `size` bytes of a file, and a whole block or dictionary where its codec has one."""
     head = raw.peek(size)
     if head.startswith(_DICTIONARY_FRAME):

@@ -1,4 +1,4 @@
-"""A buffered reader that can look ahead, search, and go back a little, even on a pipe."""
+"""A stream of bytes that can look ahead, search, and go back a little, even on a pipe."""
 
 import re
 import sys
@@ -9,7 +9,7 @@ from typing import IO
 from page2md.errors import InputError
 
 CHUNK = 48 << 10
-"""The size of a read, which is what the converter takes at once."""
+"""The size of a read."""
 
 HISTORY = 2 << 20
 """How far `rewind` can go: a wrong length that swallows less than this costs no other record."""
@@ -22,14 +22,14 @@ class Damage(InputError):
 
 
 class CutOff(Damage):
-    """`reader` ended too soon."""
+    """`stream` ended too soon."""
 
-    def __init__(self, reader: "Reader") -> None:
+    def __init__(self, stream: "ByteStream") -> None:
         super().__init__("the file is cut off")
-        self.reader = reader
+        self.stream = stream
 
 
-class Reader:
+class ByteStream:
     """Reads chunks that start at `position`. Once they have raised an error, they are at an end."""
 
     def __init__(self, chunks: Iterable[bytes], position: int = 0) -> None:

@@ -1,0 +1,1 @@
+"""Bytes on their way in or out, as archives and fetching both need them."""
