@@ -4,11 +4,17 @@ import gzip
 import io
 import os
 import shutil
+import sys
 from functools import partial
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 settings.register_profile(
     "seeded",
@@ -92,8 +98,6 @@ class Warc:
     @staticmethod
     def pack(records, packing="gz"):
         """`packing` is plain, gz or zst, for each record; or whole-gz or whole-zst."""
-        from backports import zstd
-
         checked = {zstd.CompressionParameter.checksum_flag: 1}
         packers = {
             "plain": bytes,
