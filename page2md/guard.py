@@ -108,7 +108,7 @@ class Guard:
 
     def __init__(self, allow_hosts: Iterable[str] = ()) -> None:
         if isinstance(allow_hosts, str) or not isinstance(allow_hosts, Iterable):
-            raise OptionError(f"allow_hosts must be a list of hosts, not {allow_hosts!r}")
+            raise OptionError(f"`allow_hosts` must be a list of hosts, not {allow_hosts!r}")
         self._allowed = [_parse_allowed(entry) for entry in allow_hosts]
 
     def addresses_of(self, hostname: str, port: int) -> list[str]:

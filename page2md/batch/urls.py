@@ -25,10 +25,10 @@ def with_urls_fetched(
         if isinstance(first, File):
             yield first
             continue
-        from page2md.net.prefetch import Crawl, Fetched
+        from page2md.net.prefetch import Fetched, Prefetcher
 
-        crawl = resources.enter_context(Crawl(options, settings))
-        for item in crawl.fetch(chain([first], remaining)):
+        prefetcher = resources.enter_context(Prefetcher(options, settings))
+        for item in prefetcher.fetch(chain([first], remaining)):
             assert isinstance(item, File | Fetched)
             yield item if isinstance(item, File) else _entry(item, options)
 

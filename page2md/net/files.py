@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import IO
 
 from page2md.errors import LimitError
-from page2md.net.http.exchange import CHUNK_SIZE
+from page2md.transfer.byte_stream import CHUNK
 
 TEMPORARY = "a temporary file"
 
 
 def read_chunks(file: IO[bytes]) -> Iterator[bytes]:
-    return iter(lambda: file.read(CHUNK_SIZE), b"")
+    return iter(lambda: file.read(CHUNK), b"")
 
 
 @contextmanager

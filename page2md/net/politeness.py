@@ -12,7 +12,7 @@ from ada_url import URL
 from protego import Protego
 
 from page2md.errors import FetchError, FetchProtectionError
-from page2md.net.http.answers import NotOfferedError, PassingError
+from page2md.net.http.answers import NotOfferedError, TemporaryError
 from page2md.net.http.redirects import follow
 from page2md.net.settings import FetchSettings
 
@@ -40,7 +40,7 @@ class _Robots:
     expires_at: float = 0.0
 
 
-class Manners:
+class Politeness:
     """Locks are taken in this order: an origin's robots.txt, a host, one of the requests."""
 
     def __init__(self, settings: FetchSettings) -> None:
@@ -67,7 +67,7 @@ class Manners:
         for pause in RETRY_PAUSES:
             try:
                 return attempt()
-            except PassingError as error:
+            except TemporaryError as error:
                 if error.retry_after > MAX_WAIT:
                     raise
                 if not error.retry_after:  # else the host's next turn waits
@@ -87,7 +87,7 @@ class Manners:
                 with self._requests:
                     self._wait(0)
                     yield
-            except PassingError as error:
+            except TemporaryError as error:
                 rest_after = max(rest_after, error.retry_after)
                 raise
             finally:
@@ -119,8 +119,8 @@ class Manners:
         text = bytearray()
         settings = replace(self._settings, cache=None)
         try:
-            with follow(f"{origin}/robots.txt", settings, self._turn) as arrival:
-                for chunk in arrival.answer.chunks():
+            with follow(f"{origin}/robots.txt", settings, self._turn) as final:
+                for chunk in final.answer.chunks():
                     text += chunk
                     if len(text) > MAX_ROBOTS_SIZE:
                         del text[text.rfind(b"\n", 0, MAX_ROBOTS_SIZE) + 1 :]

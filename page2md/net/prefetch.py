@@ -16,7 +16,7 @@ from page2md.guard import parse_url
 from page2md.net.files import TEMPORARY, read_chunks, writing_to
 from page2md.net.http.deadline import in_background
 from page2md.net.pages import Fetcher
-from page2md.net.politeness import Manners
+from page2md.net.politeness import Politeness
 from page2md.net.settings import FetchSettings, is_url, without_password
 from page2md.options import Options
 from page2md.page import Document
@@ -46,13 +46,13 @@ class Fetched:
             path.unlink(missing_ok=True)
 
 
-class Crawl:
+class Prefetcher:
     """Owns the bodies that wait to be converted: leave it only after that is done."""
 
     def __init__(self, options: Options, settings: FetchSettings) -> None:
         self._options = options
-        self._manners = Manners(settings)
-        self._fetcher = Fetcher(settings, self._manners.visit)
+        self._politeness = Politeness(settings)
+        self._fetcher = Fetcher(settings, self._politeness.visit)
         self._resources = ExitStack()
         with writing_to(TEMPORARY):
             folder = tempfile.TemporaryDirectory(
@@ -60,7 +60,7 @@ class Crawl:
             )
         self._folder = Path(self._resources.enter_context(folder))
         self._resources.enter_context(self._fetcher)
-        self._resources.callback(self._manners.stop)
+        self._resources.callback(self._politeness.stop)
 
     def __enter__(self) -> Self:
         return self
@@ -89,7 +89,7 @@ class Crawl:
         wait(earlier)  # a host's URLs are fetched in order, so that the results can flow
         path = self._folder / uuid4().hex
         try:
-            document = self._manners.with_retries(partial(self._save, url, path))
+            document = self._politeness.with_retries(partial(self._save, url, path))
         except Error as error:
             path.unlink(missing_ok=True)
             return Fetched(without_password(url), error)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal, get_args
 
+from page2md import __version__
 from page2md.errors import OptionError
 from page2md.options import ConvertOptions
 
@@ -35,7 +36,7 @@ class FetchOptions(ConvertOptions, total=False):
 @dataclass(frozen=True, slots=True)
 class FetchSettings:
     timeout: float = 15.0
-    user_agent: str = "page2md/0.1"
+    user_agent: str = f"page2md/{__version__.rpartition('.')[0]}"
     max_bytes: int = 100_000_000
     allow_hosts: Sequence[str] = ()
     cache: Folder | None = None

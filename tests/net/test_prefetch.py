@@ -8,7 +8,7 @@ import pytest
 
 from page2md import Error, Limits
 from page2md.net import politeness
-from page2md.net.prefetch import READ_AHEAD, Crawl
+from page2md.net.prefetch import READ_AHEAD, Prefetcher
 from page2md.net.settings import FetchSettings
 from page2md.options import Options
 
@@ -28,9 +28,9 @@ def outcome(fetched):
         return str(error)
 
 
-def crawled(*urls, settings=SETTINGS):
-    with Crawl(Options(), settings) as crawl:
-        return [outcome(fetched) for fetched in crawl.fetch(urls)]
+def fetched_all(*urls, settings=SETTINGS):
+    with Prefetcher(Options(), settings) as prefetcher:
+        return [outcome(fetched) for fetched in prefetcher.fetch(urls)]
 
 
 def in_turn(site, path, *replies):
@@ -47,8 +47,8 @@ def in_turn(site, path, *replies):
 def test_results_keep_their_places_among_other_items(site, tmp_path):
     site.page("/a", "A")
     items = [f"http://ann:secret@{site.host}/a", "page.html", f"{site.url}/gone", "http://[", 7]
-    with Crawl(Options(limits=Limits(spill_dir=tmp_path)), SETTINGS) as crawl:
-        first, path, gone, invalid, number = crawl.fetch(items)
+    with Prefetcher(Options(limits=Limits(spill_dir=tmp_path)), SETTINGS) as prefetcher:
+        first, path, gone, invalid, number = prefetcher.fetch(items)
         assert (first.url, outcome(first), path, number) == (f"{site.url}/a", "A", "page.html", 7)
         assert outcome(gone) == "the server answered 404 Not Found"
         assert "not a valid URL" in outcome(invalid)
@@ -59,8 +59,8 @@ def test_results_keep_their_places_among_other_items(site, tmp_path):
 def test_a_list_is_read_only_so_far_ahead(site):
     taken = itertools.count()
     urls = (f"{site.url}/{number}" for number in taken)
-    with Crawl(Options(), SETTINGS) as crawl:
-        next(crawl.fetch(urls))
+    with Prefetcher(Options(), SETTINGS) as prefetcher:
+        next(prefetcher.fetch(urls))
         assert next(taken) <= READ_AHEAD
 
 
@@ -83,7 +83,7 @@ def test_a_few_requests_at_a_time_and_one_for_each_host(site, network):
     site.route("/", slow)
     site.redirect("/moved", f"http://host0.test:{site.port}/")
     urls = [f"http://{host}:{site.port}{path}" for host in hosts for path in ("/", "/", "/moved")]
-    assert crawled(*urls) == [name for host in hosts for name in (host, host, "host0.test")]
+    assert fetched_all(*urls) == [name for host in hosts for name in (host, host, "host0.test")]
     assert max(map(len, seen)) == politeness.MAX_REQUESTS
     assert all(len(set(at_once)) == len(at_once) for at_once in seen)
 
@@ -93,13 +93,13 @@ def test_robots_txt_is_read_once_and_obeyed_on_every_hop(site, new_site):
     site.page("/robots.txt", rules, type="text/plain")
     private, public = site.page("/private", "secret"), site.page("/public", "open")
     refusal = "refused: the site's robots.txt disallows this URL"
-    assert crawled(private, public, new_site().redirect("/", private)) == [
+    assert fetched_all(private, public, new_site().redirect("/", private)) == [
         refusal,
         "open",
         f"after a redirect to {private}: {refusal}",
     ]
     assert site.paths == ["/robots.txt", "/public"]
-    assert crawled(public, settings=FetchSettings(15, "other/1", allow_hosts=[site.host])) == [
+    assert fetched_all(public, settings=FetchSettings(15, "other/1", allow_hosts=[site.host])) == [
         refusal
     ]
 
@@ -107,7 +107,7 @@ def test_robots_txt_is_read_once_and_obeyed_on_every_hop(site, new_site):
 def test_a_failing_robots_txt_closes_the_site(site):
     site.page("/robots.txt", status=503)
     failure = "cannot read the site's robots.txt: the server answered 503 Service Unavailable"
-    assert crawled(site.page("/a", "A"), site.page("/b", "B")) == [failure, failure]
+    assert fetched_all(site.page("/a", "A"), site.page("/b", "B")) == [failure, failure]
     assert site.paths == ["/robots.txt"] * 3
 
 
@@ -119,7 +119,7 @@ def test_an_endless_robots_txt_is_cut(site):
             request.wfile.write(b"#" * 999 + b"\n")
 
     site.route("/robots.txt", endless)
-    allowed, refused = crawled(site.page("/a", "A"), site.page("/b", "B"))
+    allowed, refused = fetched_all(site.page("/a", "A"), site.page("/b", "B"))
     assert allowed == "A"
     assert "disallows" in refused
 
@@ -127,7 +127,7 @@ def test_an_endless_robots_txt_is_cut(site):
 def test_crawl_delay_spaces_the_requests(site):
     site.page("/robots.txt", "User-agent: *\nCrawl-delay: 0.2")
     url, times = in_turn(site, "/", {"body": "A"})
-    assert crawled(url, url) == ["A", "A"]
+    assert fetched_all(url, url) == ["A", "A"]
     assert times[1] - times[0] >= 0.2
 
 
@@ -136,7 +136,7 @@ def test_passing_failures_are_tried_three_times_and_others_once(site):
     flaky, _ = in_turn(site, "/flaky", {"status": 502}, cut, {"body": "whole"})
     down, tries_of_down = in_turn(site, "/down", {"status": 500})
     gone, tries_of_gone = in_turn(site, "/gone", {"status": 410})
-    assert crawled(flaky, down, gone) == [
+    assert fetched_all(flaky, down, gone) == [
         "whole",
         "the server answered 500 Internal Server Error",
         "the server answered 410 Gone",
@@ -146,19 +146,21 @@ def test_passing_failures_are_tried_three_times_and_others_once(site):
 
 def test_retry_after_is_waited_out(site):
     url, times = in_turn(site, "/", {"status": 429, "Retry_After": 1}, {"body": "A"})
-    assert crawled(url) == ["A"]
+    assert fetched_all(url) == ["A"]
     assert times[1] - times[0] >= 1
 
 
 @pytest.mark.parametrize("later", ["3600", formatdate(time.time() + 7200, usegmt=True)], ids=len)
 def test_a_long_retry_after_leaves_the_host_alone(later, site):
-    busy, next_one = crawled(site.page("/a", status=503, Retry_After=later), site.page("/b", "B"))
+    busy, next_one = fetched_all(
+        site.page("/a", status=503, Retry_After=later), site.page("/b", "B")
+    )
     assert "503" in busy
     assert "asked for no requests" in next_one
     assert site.paths == ["/robots.txt", "/a"]
 
 
 def test_the_guard_holds_for_robots_txt_too(site):
-    [refusal] = crawled(site.page("/", "A"), settings=FetchSettings())
+    [refusal] = fetched_all(site.page("/", "A"), settings=FetchSettings())
     assert refusal.startswith("refused: 127.0.0.1 is a loopback address")
     assert site.connections == 0

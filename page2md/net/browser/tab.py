@@ -16,9 +16,10 @@ from page2md.errors import FetchError, FetchProtectionError, PageWarning
 from page2md.guard import parse_url, port_of
 from page2md.net.browser.proxy import GuardedProxy
 from page2md.net.files import TEMPORARY, replacing, writing_to
-from page2md.net.http.answers import ContentType, check_status, timed_out, too_large
+from page2md.net.http.answers import ContentType, check_status, timed_out
 from page2md.net.settings import FetchSettings, without_password
 from page2md.page import Provenance, timestamp
+from page2md.transfer.body import too_large
 
 MAX_SETTLING = 5.0  # seconds; a page that polls or animates never comes to rest
 MAX_PICTURE_HEIGHT = 16_384  # pixels; past this Chromium's memory soars

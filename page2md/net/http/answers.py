@@ -1,6 +1,5 @@
 """Which answers count as a page, and which failures may pass. The browser obeys the same rules."""
 
-import re
 from contextlib import suppress
 from http import HTTPStatus
 
@@ -8,18 +7,18 @@ from ada_url import URL
 from urllib3.exceptions import InvalidHeader
 from urllib3.util import Retry
 
-from page2md.errors import FetchError, FetchProtectionError, LimitError
+from page2md.errors import FetchError, FetchProtectionError
+from page2md.transfer.headers import parse_content_type
 
-_PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+_TEMPORARY_STATUSES = (408, 429, 500, 502, 503, 504)
 _HTML_TYPES = ("text/html", "application/xhtml+xml", "")  # with no type, the bytes decide
 _MARKDOWN_TYPES = ("text/markdown", "text/x-markdown")
 _TEXT_FILE_TYPES = (*_MARKDOWN_TYPES, "text/mdx", "text/plain", "application/octet-stream", "")
 _TEXT_FILE_ENDS = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".txt")
 _GZIP_TYPES = ("application/gzip", "application/x-gzip", "application/octet-stream")
-_CHARSET = re.compile(r""";\s*charset=["']?([^\s"';,]+)""")
 
 
-class PassingError(FetchError):
+class TemporaryError(FetchError):
     """A failure that a later try may not meet. The server may say how many seconds later."""
 
     def __init__(self, message: str, retry_after: float = 0.0) -> None:
@@ -31,12 +30,8 @@ class NotOfferedError(FetchError):
     """The server will not give the page, now or later: most 4xx statuses."""
 
 
-def timed_out(seconds: float) -> PassingError:
-    return PassingError(f"timed out after {seconds:g} s; raise `timeout` to wait longer")
-
-
-def too_large(max_bytes: int) -> LimitError:
-    return LimitError(f"the page is over the limit of {max_bytes:,} bytes; raise `max_bytes`")
+def timed_out(seconds: float) -> TemporaryError:
+    return TemporaryError(f"timed out after {seconds:g} s; raise `timeout` to wait longer")
 
 
 def check_status(status: int, retry_after: str | None) -> None:
@@ -45,8 +40,8 @@ def check_status(status: int, retry_after: str | None) -> None:
     message = f"the server answered {status}"
     with suppress(ValueError):
         message += f" {HTTPStatus(status).phrase}"
-    if status in _PASSING_STATUSES:
-        raise PassingError(message, _seconds_to_wait(retry_after))
+    if status in _TEMPORARY_STATUSES:
+        raise TemporaryError(message, _seconds_to_wait(retry_after))
     raise NotOfferedError(message) if 400 <= status < 500 else FetchError(message)
 
 
@@ -65,10 +60,7 @@ class ContentType:
     """A Content-Type header, judged together with the address that it was sent for."""
 
     def __init__(self, header: str) -> None:
-        declared = _CHARSET.search(header.lower())
-        self.charset = declared[1] if declared else None
-        # A header that is sent twice arrives joined by a comma.
-        self._name = header.partition(";")[0].partition(",")[0].strip().lower()
+        self._name, self.charset = parse_content_type(header)
 
     def is_text_file(self, url: URL) -> bool:
         return names_text_file(url) and self._name in _TEXT_FILE_TYPES

@@ -27,13 +27,13 @@ _SENDABLE = re.compile(r"[\x20-\x7e\x80-\xff]+")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CacheEntry:
     conditions: dict[str, str]
     content_type: str
     chunks: Iterator[bytes]
 
 
-class Slot:
+class CacheSlot:
     """The place of one URL in the cache."""
 
     def __init__(self, folder: Folder, url: URL) -> None:
@@ -41,7 +41,7 @@ class Slot:
         self._path = Path(folder, hashlib.sha256(self._url.encode()).hexdigest() + ".page")
 
     @contextmanager
-    def open(self) -> Iterator[Entry | None]:
+    def open(self) -> Iterator[CacheEntry | None]:
         """The entry stays readable while it is open, even if another run replaces it."""
         with ExitStack() as stack:
             try:
@@ -70,14 +70,14 @@ class Slot:
         return f"{line}{' ' * (_SIZE_DIGITS - len(str(size)))}\n".encode()
 
 
-def _read(file: IO[bytes]) -> Entry | None:
+def _read(file: IO[bytes]) -> CacheEntry | None:
     head = json.loads(file.readline(_MAX_HEAD))
     body_start = file.tell()
     if head["version"] != VERSION or file.seek(0, 2) != body_start + head["size"]:
         return None
     file.seek(body_start)
     headers = dict(head["headers"])
-    return Entry(_conditions(headers), str(headers.get("content-type", "")), read_chunks(file))
+    return CacheEntry(_conditions(headers), str(headers.get("content-type", "")), read_chunks(file))
 
 
 def _conditions(headers: dict[str, str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from page2md.errors import FetchError
 from page2md.guard import Guard
-from page2md.net.http.answers import PassingError
+from page2md.net.http.answers import TemporaryError
 from page2md.net.http.deadline import Deadline, in_background
 
 
@@ -33,7 +33,7 @@ def connect(host: str, port: int, guard: Guard, deadline: Deadline) -> socket.so
             deadline.left()
         )
     except socket.gaierror as error:
-        kind = PassingError if error.errno == socket.EAI_AGAIN else FetchError
+        kind = TemporaryError if error.errno == socket.EAI_AGAIN else FetchError
         raise kind(f"cannot look up {host}: {error.strerror}") from error
     for address in others:
         try:
@@ -45,7 +45,7 @@ def connect(host: str, port: int, guard: Guard, deadline: Deadline) -> socket.so
     except TimeoutError:
         raise
     except OSError as error:
-        raise PassingError(f"cannot connect to {host}:{port}: {error.strerror}") from error
+        raise TemporaryError(f"cannot connect to {host}:{port}: {error.strerror}") from error
 
 
 def _connect_to(address: str, port: int, deadline: Deadline, seconds: float) -> socket.socket:
@@ -69,7 +69,7 @@ def start_tls(sock: socket.socket, host: str, deadline: Deadline) -> socket.sock
     except ssl.SSLCertVerificationError as error:
         raise FetchError(f"bad TLS certificate for {host}: {error.verify_message}") from error
     except ssl.SSLError as error:
-        kind = PassingError if isinstance(error, ssl.SSLEOFError) else FetchError
+        kind = TemporaryError if isinstance(error, ssl.SSLEOFError) else FetchError
         raise kind(f"TLS with {host} failed: {error.reason}") from error
     assert isinstance(secured, _TimedTlsSocket)
     secured.deadline = deadline

@@ -14,7 +14,7 @@ from urllib3.exceptions import DecodeError, HTTPError, ReadTimeoutError
 
 from page2md.errors import FetchError
 from page2md.guard import Guard, port_of
-from page2md.net.http.answers import PassingError, timed_out
+from page2md.net.http.answers import TemporaryError, timed_out
 from page2md.net.http.connection import connect, start_tls
 from page2md.net.http.deadline import Deadline
 
@@ -87,4 +87,4 @@ def _waiting(deadline: Deadline, if_broken: str) -> Iterator[None]:
     except (DecodeError, gzip.BadGzipFile, zlib.error) as error:
         raise FetchError("the body is not compressed as the server says it is") from error
     except (OSError, EOFError, HTTPError, http.client.HTTPException) as error:
-        raise PassingError(if_broken) from error
+        raise TemporaryError(if_broken) from error

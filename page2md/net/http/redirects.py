@@ -12,7 +12,7 @@ from ada_url import URL
 from page2md.errors import FetchError
 from page2md.guard import Guard, parse_url
 from page2md.net.http.answers import check_status
-from page2md.net.http.cache import Entry, Slot
+from page2md.net.http.cache import CacheEntry, CacheSlot
 from page2md.net.http.deadline import Deadline
 from page2md.net.http.exchange import Answer, get
 from page2md.net.settings import FetchSettings
@@ -29,17 +29,17 @@ Visit = Callable[[URL], AbstractContextManager[object]]
 
 
 @dataclass(frozen=True, slots=True)
-class Arrival:
+class FinalAnswer:
     """Where the redirects ended. `unchanged` is the cache's entry, if the server confirmed it."""
 
     url: URL
     answer: Answer
-    slot: Slot | None
-    unchanged: Entry | None
+    slot: CacheSlot | None
+    unchanged: CacheEntry | None
 
 
 @contextmanager
-def follow(url: str, settings: FetchSettings, visit: Visit = nullcontext) -> Iterator[Arrival]:
+def follow(url: str, settings: FetchSettings, visit: Visit = nullcontext) -> Iterator[FinalAnswer]:
     guard = Guard(settings.allow_hosts)
     deadline = Deadline(settings.timeout)
     hop = parse_url(url)
@@ -48,7 +48,9 @@ def follow(url: str, settings: FetchSettings, visit: Visit = nullcontext) -> Ite
         with ExitStack() as stack:
             headers = {"Accept": ACCEPT, "User-Agent": settings.user_agent, **login}
             # What needs a password is not left on disk.
-            slot = Slot(settings.cache, hop) if settings.cache is not None and not login else None
+            slot = (
+                CacheSlot(settings.cache, hop) if settings.cache is not None and not login else None
+            )
             with _naming(hop.href if redirects else None):
                 stack.enter_context(visit(hop))
                 entry = stack.enter_context(slot.open()) if slot else None
@@ -59,7 +61,7 @@ def follow(url: str, settings: FetchSettings, visit: Visit = nullcontext) -> Ite
                 if not location and not unchanged:
                     check_status(answer.status, answer.headers.get("Retry-After"))
             if not location:
-                yield Arrival(hop, answer, slot, unchanged)
+                yield FinalAnswer(hop, answer, slot, unchanged)
                 return
         # Headers arrive as Latin-1; browsers percent-code their bytes.
         location = quote(location.strip(), safe=string.punctuation, encoding="latin-1")

@@ -46,7 +46,7 @@ def test_auto_renders_a_page_built_by_its_scripts(chromium, site, fetch):
     page = fetch(site.page("/app/", BUILT_BY_SCRIPT), render="auto", timeout=60)
     assert page.markdown == f"# Built\n\nFrom the server. [Next]({site.url}/app/next)\n"
     assert (page.via, page.title) == ("rendered", "App")
-    assert {request.headers["User-Agent"] for request in site.requests} == {"page2md/0.1"}
+    assert {request.headers["User-Agent"] for request in site.requests} == {"page2md/0.2"}
 
 
 def test_shadow_roots_are_included_and_what_styles_hide_is_not(site, render):
@@ -132,7 +132,7 @@ def test_the_page_itself_passes_the_guard_wherever_it_leads(site, new_site, rend
         site.redirect("/moved", other.url),
         site.page("/script", f"<script>setTimeout(() => location = '{other.url}', 50)</script>"),
     ):
-        with pytest.raises(FetchProtectionError, match="--allow-host"):
+        with pytest.raises(FetchProtectionError, match="allow_hosts"):
             render(url)
     assert other.connections == 0
 
@@ -152,7 +152,7 @@ def test_the_rules_of_a_plain_fetch_hold(site, render):
         render(site.page("/zip", b"PK", type="application/zip"))
     with pytest.raises(FetchProtectionError, match="sent Markdown"):
         render(site.page("/copy", "# Copy", type="text/markdown"))
-    with pytest.raises(LimitError, match="--max-bytes"):
+    with pytest.raises(LimitError, match="`max_bytes`"):
         render(site.page("/big", "<script>document.write('x'.repeat(999))</script>"), max_bytes=500)
     with pytest.raises(FetchError, match="timed out after 1 s"):
         render(site.page("/spin", "<script>onload = () => { for (;;); }</script>"), timeout=1)

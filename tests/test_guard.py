@@ -1,6 +1,8 @@
 """Nothing here connects: addresses are judged as values, and names come from a fake resolver."""
 
+import socket
 from ipaddress import ip_address, ip_network
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,6 +10,20 @@ from page2md import FetchError, FetchProtectionError, OptionError
 from page2md.guard import block_reason, check_url
 
 PUBLIC = "93.184.215.14"
+
+
+@pytest.fixture(autouse=True)
+def dns(monkeypatch):
+    dns = SimpleNamespace(names={}, looked_up=[])
+
+    def getaddrinfo(name, port, **keywords):
+        dns.looked_up.append(name)
+        if name not in dns.names:
+            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
+        return [(0, socket.SOCK_STREAM, 0, "", (address, port)) for address in dns.names[name]]
+
+    monkeypatch.setattr(socket, "getaddrinfo", getaddrinfo)
+    return dns
 
 
 @pytest.mark.parametrize(
@@ -77,10 +93,10 @@ def test_the_rule_is_for_addresses_only():
         *("metadata", "metadata.", "Metadata.Google.Internal", "metadata.google.internal."),
     ],
 )
-def test_every_spelling_is_refused_without_a_look_up(host, network):
-    with pytest.raises(FetchProtectionError, match="--allow-host"):
+def test_every_spelling_is_refused_without_a_look_up(host, dns):
+    with pytest.raises(FetchProtectionError, match="allow_hosts"):
         check_url(f"http://{host}/")
-    assert network.looked_up == []
+    assert dns.looked_up == []
 
 
 @pytest.mark.parametrize(
@@ -97,14 +113,13 @@ def test_a_malformed_url_is_an_error(url):
         check_url(url)
 
 
-def test_a_name_is_judged_by_all_of_its_addresses(network):
-    network.names = {"good.test": [PUBLIC, "2606:4700::1"], "mixed.test": [PUBLIC, "10.0.0.7"]}
+def test_a_name_is_judged_by_all_of_its_addresses(dns):
+    dns.names = {"good.test": [PUBLIC, "2606:4700::1"], "mixed.test": [PUBLIC, "10.0.0.7"]}
     assert check_url("https://good.test/") == [PUBLIC, "2606:4700::1"]
     with pytest.raises(FetchProtectionError, match=r"mixed\.test resolves to 10\.0\.0\.7, a priv"):
         check_url("https://mixed.test/")
     with pytest.raises(FetchError, match=r"cannot look up none\.test"):
         check_url("https://none.test/")
-    assert network.dialled == []
 
 
 @pytest.mark.parametrize(
@@ -123,8 +138,8 @@ def test_a_name_is_judged_by_all_of_its_addresses(network):
         ("0.0.0.0/0", "10.0.0.7", "metadata"),
     ],
 )
-def test_allowing_opens_only_what_it_names(allowed, opened, still_refused, network):
-    network.names = {name: ["10.0.0.7"] for name in ("wiki.test", "other.test", "localhost")}
+def test_allowing_opens_only_what_it_names(allowed, opened, still_refused, dns):
+    dns.names = {name: ["10.0.0.7"] for name in ("wiki.test", "other.test", "localhost")}
     assert check_url(f"http://{opened}/", allow_hosts=[allowed])
     with pytest.raises(FetchProtectionError):
         check_url(f"http://{still_refused}/", allow_hosts=[allowed])

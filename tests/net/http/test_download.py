@@ -41,7 +41,7 @@ def test_redirects_lead_to_the_final_url(status, site, allowing):
     final = site.page("/b/%C3%A9", HTML)
     url = site.redirect("/a/old", "../b/é".encode().decode("latin-1"), status)
     with open_url(url, allowing()) as document:
-        assert document.url == final
+        assert document.provenance.url == final
 
 
 def test_twenty_redirects_are_followed_and_no_more(site, allowing):
@@ -73,13 +73,13 @@ def test_early_hints_are_not_the_answer(site, allowing):
         ("text/html", None),
         ('Text/HTML; Charset="Shift_JIS"', "shift_jis"),
         ("application/xhtml+xml;charset=koi8-r", "koi8-r"),
-        ("text/html; charset=no-such", None),
+        ("text/html; charset=no-such", "no-such"),
         (None, None),
     ],
 )
 def test_html_types_and_their_charsets(header, charset, site, allowing):
     with open_url(site.page("/", HTML, type=header), allowing()) as document:
-        assert (document.charset, document.is_markdown) == (charset, False)
+        assert (document.provenance.charset, document.provenance.via) == (charset, "html")
 
 
 @pytest.mark.parametrize("kind", ["application/pdf", "application/json", "image/png", "text/plain"])
@@ -92,9 +92,9 @@ def test_any_other_type_is_an_error(kind, site, allowing):
 def test_a_url_that_names_a_text_file_is_markdown_unless_sent_as_html(name, site, allowing):
     for kind in ("text/markdown", "text/x-markdown", "text/plain", "application/octet-stream"):
         with open_url(site.page(f"/{name}", type=kind), allowing()) as document:
-            assert document.is_markdown
+            assert document.provenance.via == "markdown"
     with open_url(site.page(f"/{name}"), allowing()) as document:
-        assert not document.is_markdown
+        assert document.provenance.via == "html"
 
 
 @pytest.mark.parametrize("path", ["/docs", "/docs?file=a.md", "/a.md/"])
@@ -145,7 +145,7 @@ def test_an_answer_that_is_not_http(said, site, allowing):
 def test_the_size_limit_is_exact(headers, site, allowing):
     url = site.page("/", LONG, **headers)
     assert body_of(url, allowing(max_bytes=len(LONG))) == LONG
-    with pytest.raises(LimitError, match="--max-bytes"):
+    with pytest.raises(LimitError, match="`max_bytes`"):
         body_of(url, allowing(max_bytes=len(LONG) - 1))
 
 
@@ -235,7 +235,7 @@ def test_a_slow_reader_does_not_use_up_the_deadline(site, allowing):
 
 
 def test_the_guard_is_on_by_default(site):
-    with pytest.raises(FetchProtectionError, match=r"loopback.*--allow-host 127\.0\.0\.1"):
+    with pytest.raises(FetchProtectionError, match=r"loopback.*allow_hosts=..127\.0\.0\.1"):
         body_of(site.page("/", HTML), FetchSettings())
     assert site.connections == 0
 
@@ -287,7 +287,7 @@ def test_credentials_stay_with_their_host_and_out_of_the_final_url(site, new_sit
     assert [request.headers["Authorization"] for request in site.requests] == [login, login]
     assert other.requests[0].headers["Authorization"] is None
     with open_url(f"http://ann:secret@{other.host}/c", allowing(other.host)) as document:
-        assert document.url == f"{other.url}/c"
+        assert document.provenance.url == f"{other.url}/c"
 
 
 def test_tls_checks_the_name_and_the_issuer(new_site, network, monkeypatch):

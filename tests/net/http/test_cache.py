@@ -12,7 +12,7 @@ DATE = "Tue, 01 Dec 2026 10:00:00 GMT"
 
 def read(url, settings):
     with open_url(url, settings) as document:
-        return b"".join(document.chunks), document.charset
+        return b"".join(document.chunks), document.provenance.charset
 
 
 def revalidating(site, body, condition="If-None-Match", value='"1"'):
