@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
 from typing import Any
 
-from page2md.core.metadata.json_ld import JsonLd
 from page2md.errors import PageWarning
 
 
@@ -79,6 +78,19 @@ class Heading:
     level: int
     text: str
     hidden: bool | None = None
+
+
+@dataclass(slots=True)
+class InvalidBlock:
+    position: int
+    """Counts the page's JSON-LD blocks from 0."""
+    error: str
+
+
+@dataclass(slots=True)
+class JsonLd:
+    items: list[dict[str, Any]]
+    invalid: list[InvalidBlock]
 
 
 @dataclass(slots=True)

@@ -13,7 +13,6 @@ from page2md.core.cleaning.editor import Editor
 from page2md.core.cleaning.elements import Elements
 from page2md.core.cleaning.removals import Removals
 from page2md.core.collectors.addresses import Addresses
-from page2md.core.collectors.links import LinkFilter
 from page2md.core.context import Context
 from page2md.core.html.decoder import Decoder, encoding_of
 from page2md.core.selection.matcher import Matcher
@@ -73,9 +72,9 @@ class Cleaning:
             raise OptionError(f"links must be a page2md.facts.Links, not {links!r}")
         context = Context(options, document.provenance)
         self._warnings, urls = context.warnings, context.urls
-        removals = Removals(
-            _kinds_of(remove), urls, LinkFilter(Addresses(urls), links) if links else None
-        )
+        keeps_link = links.filter(Addresses(urls)).keeps if links else None
+        removals = Removals(_kinds_of(remove), urls, keeps_link)
+        self._chunks = document.chunks
         limit = None if scope is None else Scope(scope)
         decoder = Decoder(
             encoding_of(options, document.provenance), self._warnings, keep_line_ends=True
@@ -97,13 +96,20 @@ class Cleaning:
     def close(self) -> None:
         """Stop early, and free the files that are open."""
         self._pieces.close()
+        close_chunks(self._chunks)  # the generator does so only if it has begun
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 def _kinds_of(remove: Iterable[str]) -> set[str]:
     kinds = [*remove] if isinstance(remove, Iterable) and not isinstance(remove, str) else [remove]
     for kind in kinds:
         if kind not in REMOVALS:
-            raise OptionError(f"remove takes {', '.join(REMOVALS)}, not {kind!r}")
+            raise OptionError(f"`remove` takes {', '.join(REMOVALS)}, not {kind!r}")
     return set(kinds)
 
 
@@ -119,7 +125,7 @@ def _pieces(
         stack.callback(close_chunks, chunks)
         copier = Copier(store)
         elements = Elements(removals, Matcher(scope.compiled()) if scope else None, copier)
-        editor = Editor(removals, elements, copier)
+        editor = stack.enter_context(closing(Editor(removals, elements, copier)))
         decode = getincrementaldecoder("utf-8")().decode
         for chunk in chain.from_iterable(map(slices_of, chunks)):
             editor.feed(decoder.feed(chunk))

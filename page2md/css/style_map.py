@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from page2md.css.colors import Color, color_of, find_colors, holds_colors, to_hex
 from page2md.css.declarations import Declaration, FontFaceEnd, Import, read_items
@@ -12,9 +12,7 @@ from page2md.css.fonts import families_in
 from page2md.css.tokens import MAX_NESTING, Token, tokens_of, without_space
 from page2md.css.variables import Variables, variable_of, variables_in
 from page2md.errors import OptionError
-
-if TYPE_CHECKING:
-    from page2md.findings import PageStyles
+from page2md.findings import PageStyles
 
 Member = TypeVar("Member")
 
@@ -107,7 +105,7 @@ def read_styles(sources: Iterable[Source | Mapping[str, Any] | str]) -> StyleMap
     return reader.finish()
 
 
-def sources_of(styles: "PageStyles") -> list[Source]:
+def sources_of(styles: PageStyles) -> list[Source]:
     """The style blocks and attributes that `inspect` found."""
     return [
         *[Source(block.css, f"inline#{block.id or ''}") for block in styles.blocks],

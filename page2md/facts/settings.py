@@ -4,7 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
+from page2md.core.collectors.addresses import Addresses
 from page2md.core.collectors.head_rules import RuleSetting, tuned_rules
+from page2md.core.collectors.links import LinkFilter
 from page2md.core.selection.selectors import Selector, compile_selector
 from page2md.errors import OptionError, WarningLog
 from page2md.options import Setting, Want
@@ -35,6 +37,9 @@ class Links(Setting):
             if kind not in (allowed := get_args(LinkKind)):
                 raise OptionError(f"a link kind must be one of {', '.join(allowed)}, not {kind!r}")
         object.__setattr__(self, "kinds", kinds)
+
+    def filter(self, addresses: Addresses) -> LinkFilter:
+        return LinkFilter(addresses, self.kinds, bool(self.resources))
 
 
 @dataclass(frozen=True)
@@ -125,10 +130,12 @@ class Pick(Setting):
 
     def __post_init__(self) -> None:
         if not isinstance(self.selectors, Mapping):
-            raise OptionError(f"pick must map names to CSS selectors, not {self.selectors!r}")
+            raise OptionError(f"`pick` must map names to CSS selectors, not {self.selectors!r}")
         _strings([*self.selectors, *self.selectors.values()], "pick's names and selectors")
-        for selector in self.selectors.values():
-            compile_selector(selector, "pick")
+        self.compiled()
+
+    def compiled(self) -> list[tuple[str, Selector]]:
+        return [(key, compile_selector(css, "pick")) for key, css in self.selectors.items()]
 
 
 @dataclass(frozen=True)
@@ -167,7 +174,7 @@ class Scope(Setting):
 
     def __post_init__(self) -> None:
         if not isinstance(self.selector, str):
-            raise OptionError(f"scope must be a CSS selector, not {self.selector!r}")
+            raise OptionError(f"`scope` must be a CSS selector, not {self.selector!r}")
         self.compiled()
 
     def compiled(self) -> Selector:
@@ -178,15 +185,10 @@ class Scope(Setting):
         warnings.add("no-scope-match", message)
 
 
-_BY_NAME: dict[str, Setting] = {
-    setting.name: setting
-    for setting in (
-        *(Links(), Images(), Resources(), Meta(), Headings(), StructuredData(), Styles()),
-        *(Hydration(), Text(), InlineCode(), Ids(), Head(), Forms(), Positions(), MarkHidden()),
-    )
-}
-NAMES = (*_BY_NAME, "all")
+_KINDS = Setting.__subclasses__()
 _NEEDS_ARGUMENTS = {kind.name: kind.__name__ for kind in (ClassPrefixes, Pick, Scope)}
+_BY_NAME = {kind.name: kind() for kind in _KINDS if kind.name not in _NEEDS_ARGUMENTS}
+NAMES = (*_BY_NAME, "all")
 
 
 def settings_of(want: Want | Iterable[Want]) -> dict[str, Setting]:
@@ -202,11 +204,11 @@ def settings_of(want: Want | Iterable[Want]) -> dict[str, Setting]:
             named[wish] = _BY_NAME[wish]
         elif isinstance(wish, str) and wish in _NEEDS_ARGUMENTS:
             raise OptionError(
-                f"{wish} needs arguments: use page2md.facts.{_NEEDS_ARGUMENTS[wish]}(...),"
-                f" or --{wish.replace('_', '-')}"
+                f"{wish} needs arguments: give `{wish}`,"
+                f" or in Python page2md.facts.{_NEEDS_ARGUMENTS[wish]}(...)"
             )
         else:
-            raise OptionError(f"want takes {', '.join(NAMES)} or their settings, not {wish!r}")
+            raise OptionError(f"`want` takes {', '.join(NAMES)} or their settings, not {wish!r}")
     return named | given
 
 

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import pickle
 
@@ -64,6 +65,7 @@ def test_chunks_and_the_entry_point_change_nothing():
             "external",
             True,
         ),
+        ("https://example.com/a/../b", "https://example.com/b", "internal", False),
         ("https://x.zip", "https://x.zip/", "external", False),
         (" #team", URL + "#team", "anchor", False),
         ("mailto:a@b.zip", "mailto:a@b.zip", "special", False),
@@ -73,6 +75,21 @@ def test_chunks_and_the_entry_point_change_nothing():
 def test_link_kinds(href, url, kind, is_resource):
     [link] = facts_of(f'<a href="{href}">x</a>', "links").links
     assert (link.url, link.kind, link.resource) == (url, kind, is_resource)
+
+
+def test_one_link_has_one_spelling_without_a_base():
+    html = "<a href=https://a.org/a/../b></a><a href=https://A.org:443/./b></a>"
+    assert [(link.url, link.count) for link in inspect(html).links] == [("https://a.org/b", 2)]
+
+
+def test_a_page_with_facts_is_plain_data():
+    pydantic, orjson = pytest.importorskip("pydantic"), pytest.importorskip("orjson")
+    page = page2md.convert(PAGE, base_url=URL, want=["all"])
+    adapter = pydantic.TypeAdapter(page2md.Page)
+    assert adapter.validate_json(orjson.dumps(page)) == pickle.loads(pickle.dumps(page)) == page
+    assert "Link" in adapter.json_schema()["$defs"]
+    assert dataclasses.asdict(page)["facts"]["ids"] == page.facts.ids
+    assert isinstance(page.facts.structured_data, page2md.facts.results.JsonLd)
 
 
 def test_links_are_counted_sorted_and_filtered():

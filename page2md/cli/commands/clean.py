@@ -36,9 +36,8 @@ def command(
     """Copy HTML, as UTF-8, without its scripts, styles or other parts. This is no sanitiser."""
     kinds = [kind.replace("-", "_") for kind in listed(remove)]
     links = link_filter(link_kinds, no_downloads)
-    Cleaning(
-        document_of(b""), kinds, links, scope, options
-    )  # refuses bad options before anything is read
+    # Refuses bad options before anything is read.
+    Cleaning(document_of(b""), kinds, links, scope, options)
     name = name or default_input()
     with Output(output_file) as output, read_input(name, settings, options) as document:
         cleaning = Cleaning(document, kinds, links, scope, options)

@@ -61,7 +61,8 @@ def fact_flags(
         typer.Option(metavar="RULE=HOW", help="warn, info, off or a threshold. Repeatable."),
     ] = None,
 ) -> list[Want]:
-    """Empty if no facts are asked for. A flag that tunes a kind of fact also asks for it."""
+    """Facts"""
+    # A flag that tunes a kind of fact also asks for it.
     wishes: list[Want | None] = [
         *[name.replace("-", "_") for name in listed(want)],
         None if scope is None else Scope(scope),

@@ -44,21 +44,21 @@ class Budget:
         self.size -= size
         return True
 
-    def admit_text(self, words: "Words") -> str:
+    def admit_text(self, words: "CollapsedText") -> str:
         self.is_cut = self.is_cut or words.is_cut
         return words.kept() if self.admit_bytes(words.kept_size) else ""
 
 
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
-class Words:
+class CollapsedText:
     """Text with its whitespace collapsed and trimmed. Counts all characters, keeps the first."""
 
     def __init__(self, max_chars: i64) -> None:
         self.length: i64 = 0
         self._max_chars = max_chars
         self._kept: Final = BytesWriter()
-        self._owes_space = False
+        self._has_pending_space = False
 
     @property
     def is_cut(self) -> bool:
@@ -72,21 +72,21 @@ class Words:
         while start < end:
             byte: i64 = data[start]
             if is_space(byte):
-                self._owes_space = True
+                self._has_pending_space = True
                 start = skip_space(data, start + 1, end)
             elif byte >= _FIRST_LEAD and _is_wide_space(data, start):
-                self._owes_space = True
+                self._has_pending_space = True
                 start += 2 if byte == _FIRST_LEAD else 3
             else:
                 start = self._add_run(data, start, end)
 
     def _add_run(self, data: bytes, start: i64, end: i64) -> i64:
         """Add one character, and the ASCII after it that needs no collapsing; return their end."""
-        if self._owes_space and self.length:
+        if self._has_pending_space and self.length:
             self.length += 1
             if self.length <= self._max_chars:
                 self._kept.append(SPACE)
-        self._owes_space = False
+        self._has_pending_space = False
         first = start + 1
         while first < end and is_continuation(data[first]):
             first += 1
@@ -98,7 +98,7 @@ class Words:
         return at
 
     def add_space(self) -> None:
-        self._owes_space = True
+        self._has_pending_space = True
 
     def kept(self) -> str:
         return self._kept.getvalue().decode()
@@ -131,7 +131,7 @@ def _is_wide_space(data: bytes, at: i64) -> bool:
 
 
 @final
-class Source:
+class RawText:
     """Text exactly as written. Counts all bytes, keeps the first."""
 
     def __init__(self, max_bytes: i64) -> None:

@@ -46,8 +46,8 @@ class Copier:
         self._input: Final = Spool(store)
         self._at: i64 = 0  # what lies before this is settled
         self._copied: i64 = 0  # what lies between this and `_at` is kept, and has yet to be copied
-        self._page = b""
-        self._page_start: i64 = 0
+        self._slab = b""
+        self._slab_start: i64 = 0
         self._written: Final = BytesWriter()
         self._ending: i64 = _PLAIN
         self._is_at_seam = False
@@ -64,9 +64,9 @@ class Copier:
         return self._input.read(start, end)
 
     def byte_at(self, offset: i64) -> i64:
-        if not 0 <= offset - self._page_start < len(self._page):
+        if not 0 <= offset - self._slab_start < len(self._slab):
             self._load(offset)
-        return self._page[offset - self._page_start]
+        return self._slab[offset - self._slab_start]
 
     def keep(self, end: i64) -> None:
         self._at = max(self._at, end)
@@ -117,17 +117,17 @@ class Copier:
         self._input.release(self._at)
 
     def _load(self, offset: i64) -> None:
-        self._page_start = offset - offset % SLAB_SIZE
-        self._page = self._input.read(self._page_start, self._page_start + SLAB_SIZE)
+        self._slab_start = offset - offset % SLAB_SIZE
+        self._slab = self._input.read(self._slab_start, self._slab_start + SLAB_SIZE)
 
     def _copy(self) -> None:
         if self._is_at_seam and self._copied < self._at:
             self._guard_seam(self.byte_at(self._copied))
         while self._copied < self._at:
             self.byte_at(self._copied)
-            end: i64 = min(self._at - self._page_start, i64(len(self._page)))
-            self._write(self._page, self._copied - self._page_start, end)
-            self._copied = self._page_start + end
+            end: i64 = min(self._at - self._slab_start, i64(len(self._slab)))
+            self._write(self._slab, self._copied - self._slab_start, end)
+            self._copied = self._slab_start + end
 
     def _guard_seam(self, following: i64) -> None:
         ending = self._ending

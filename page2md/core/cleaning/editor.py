@@ -36,13 +36,16 @@ _LONGEST_DECLARATION: Final = 256
 
 @final
 class Editor(TokenSink):
+    __deletable__ = ("_tokenizer",)
+
     def __init__(self, removals: Removals, elements: Elements, copier: Copier) -> None:
         self._removals: Final = removals
         self._elements: Final = elements
         self._copier: Final = copier
-        unheard = WarningLog()  # they tell what a parser drops, and here nothing is lost so
-        self._balancer: Final = Balancer(elements, unheard)
-        self._tokenizer: Final = Tokenizer(self, unheard)
+        # These warn of what the parser drops. The copier keeps those bytes, so none applies.
+        ignored = WarningLog()
+        self._balancer: Final = Balancer(elements, ignored)
+        self._tokenizer = Tokenizer(self, ignored)
         self._last_start: i64 = -1  # of the last token that is known to have ended
         self._run: i64 = _UNJUDGED
         self._is_verbatim = False  # the run is no ordinary text
@@ -60,6 +63,10 @@ class Editor(TokenSink):
 
     def end(self) -> None:
         self._tokenizer.finish()
+
+    def close(self) -> None:
+        """The tokenizer refers back to the editor. Without that cycle, both are freed at once."""
+        del self._tokenizer
 
     def start_tag(self, tag: Tag) -> i64:
         self._begin_token()
@@ -160,7 +167,7 @@ class Editor(TokenSink):
         return at
 
     def _judge_run(self) -> None:
-        self._elements.pay()
+        self._elements.write_pending_tags()
         controls = self._controls
         if not self._elements.shows_content:
             self._run = _DROPPED

@@ -1,7 +1,8 @@
-"""Follows the open elements, to tell whether each token stays, and what the output is owed.
+"""Follows the open elements, to tell whether each token stays, and which tags must be added.
 
-A tag can end other elements, as `<div>` ends a paragraph. If the tag goes, their end tags are owed.
-Formatting that was left open in removed content lasts beyond it, so its start tag is owed.
+A tag can end other elements, as `<div>` ends a paragraph. If that tag is removed, their end tags
+must be written in its place. Formatting that removed content left open, as in `<div><b></div>x`,
+still applies after it, so its start tag must be written there.
 """
 
 from typing import Final, final
@@ -46,8 +47,8 @@ class Elements(EventSink):
         self._tag_name: i64 = _NO_TAG  # of the token being read
         self._is_end_tag = False
         self._subject: _Element | None = None  # what that tag opened or ended
-        self._owed: Final[list[bytes]] = []
-        self._must_pay = False  # even if the token stays
+        self._pending_tags: Final[list[bytes]] = []
+        self._must_write = False  # the pending tags, even if the token stays
         self._unwritten: list[bytes] = []  # formatting that may be reopened
         self._wrapper_end = b""
 
@@ -68,21 +69,21 @@ class Elements(EventSink):
             stays = self.shows_content and not self._removals.takes_name(self._tag_name)
         self._subject = None
         self._tag_name = _NO_TAG
-        self._must_pay = self._must_pay or not stays
-        self.pay()
+        self._must_write = self._must_write or not stays
+        self.write_pending_tags()
         return stays
 
-    def pay(self) -> None:
-        if self._owed:
-            if self._must_pay:
-                self._copier.insert(b"".join(self._owed))
-            self._owed.clear()
-        self._must_pay = False
+    def write_pending_tags(self) -> None:
+        if self._pending_tags:
+            if self._must_write:
+                self._copier.insert(b"".join(self._pending_tags))
+            self._pending_tags.clear()
+        self._must_write = False
 
     def open(self, tag: Tag) -> None:
         parent = self._open[-1]
         element = _Element(tag.name)
-        element.is_taken = self._removals.open(tag)
+        element.is_taken = self._removals.takes(tag)
         element.is_removed = element.is_taken or parent.is_removed
         element.is_in_scope = parent.is_in_scope
         is_match = self._scope is not None and self._scope.open(tag)
@@ -109,7 +110,6 @@ class Elements(EventSink):
 
     def close(self, name: i64) -> None:
         element = self._open.pop()
-        self._removals.close()
         if self._scope is not None:
             self._scope.close()
         if element is not self._subject and element.needs_end_tag:
@@ -142,8 +142,8 @@ class Elements(EventSink):
             if element.unwritten_tag:
                 self._unwritten = [*self._unwritten[-MAX_WAITING:], element.unwritten_tag]
         elif element.has_tags:
-            self._owed.append(b"</" + (element.spelling or _NAMES[element.name]) + b">")
-            self._must_pay = self._must_pay or element.is_scope_root
+            self._pending_tags.append(b"</" + (element.spelling or _NAMES[element.name]) + b">")
+            self._must_write = self._must_write or element.is_scope_root
 
     def _open_implied(self, element: _Element, tag: Tag) -> None:
         source = tag.source[tag.start : tag.end]
@@ -153,7 +153,7 @@ class Elements(EventSink):
         if is_unwritten or (element.is_scope_root and traits_of(tag.name) & FORMATTING):
             element.unwritten_tag = source
             if element.has_tags:
-                self._owe_start_tag(element)
+                self._add_pending_start_tag(element)
 
     def _restore(self, elements: list[_Element]) -> None:
         """The blocks in removed formatting go on after its end tag."""
@@ -164,28 +164,28 @@ class Elements(EventSink):
             if element.is_in_scope and element.needs_end_tag and element.unwritten_tag:
                 element.has_tags = not self._removals.unwraps(parse_tag(element.unwritten_tag))
                 if element.has_tags:
-                    self._owe_start_tag(element)
+                    self._add_pending_start_tag(element)
 
-    def _owe_start_tag(self, element: _Element) -> None:
+    def _add_pending_start_tag(self, element: _Element) -> None:
         tag = parse_tag(element.unwritten_tag)
-        self._owed.append(self._removals.spelled(tag.name_text(), tag.attributes()))
-        self._must_pay = True
+        self._pending_tags.append(self._removals.spelled(tag.name_text(), tag.attributes()))
+        self._must_write = True
         element.unwritten_tag = b""
 
     def _enter_scope(self, element: _Element, tag: Tag) -> None:
         if self.awaits_scope:
             self.awaits_scope = False
             self._copier.start_over()
-            self._owed.clear()
+            self._pending_tags.clear()
             for outer in self._open:
                 outer.is_in_scope = outer.has_tags = False
         elif not element.is_removed:
-            self._owed.append(self._wrapper_end + b"\n")
+            self._pending_tags.append(self._wrapper_end + b"\n")
             self._wrapper_end = b""
-        element.is_in_scope = element.is_scope_root = self._must_pay = True
+        element.is_in_scope = element.is_scope_root = self._must_write = True
         # Outside its root, foreign content would be read as HTML, and some of its text as markup.
         is_root = tag.name == tags.SVG or tag.name == tags.MATH
         if tag.flags & (IN_SVG | IN_MATHML) and not (is_root or element.is_removed):
             wrapper = b"svg>" if tag.flags & IN_SVG else b"math>"
-            self._owed.append(b"<" + wrapper)
+            self._pending_tags.append(b"<" + wrapper)
             self._wrapper_end = b"</" + wrapper

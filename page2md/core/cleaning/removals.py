@@ -1,24 +1,22 @@
 """Which elements and attributes each kind of removal takes, and the tags that must be respelled."""
 
 import re
+from collections.abc import Callable
 from html import escape
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.memo import Memo
 from page2md.core.base.word_table import hash_word
-from page2md.core.collectors.classes import FOR_SCREEN_READERS, class_hints
-from page2md.core.collectors.links import LinkFilter
-from page2md.core.conventions.consent import CONSENT_SELECTORS
-from page2md.core.conventions.hidden import VEILS, hiding, is_main_landmark
+from page2md.core.conventions.class_hints import FOR_SCREEN_READERS, ClassHints
+from page2md.core.conventions.class_words import ClassScanner
+from page2md.core.conventions.consent import is_consent
+from page2md.core.conventions.hidden import FROM_SCREEN_READERS, hiding, is_main_landmark
 from page2md.core.html import attrs, tags
 from page2md.core.html.long_tag import MAX_VALUE
 from page2md.core.html.names import element_number
 from page2md.core.html.tag import MAX_ATTRIBUTES, SELF_CLOSING, Tag
 from page2md.core.html.urls import UrlResolver
-from page2md.core.selection.matcher import Matcher
-from page2md.core.selection.selectors import compile_selector
 
 _ELEMENTS: Final[dict[str, list[int]]] = {
     "scripts": [tags.SCRIPT],
@@ -38,49 +36,43 @@ _OTHER_CHARSET: Final = re.compile(
 
 @final
 class Removals:
-    """Must be told of every `open` and `close` of a page."""
-
-    def __init__(self, kinds: set[str], urls: UrlResolver, links: LinkFilter | None) -> None:
+    def __init__(
+        self, kinds: set[str], urls: UrlResolver, keeps_link: Callable[[Tag], bool] | None
+    ) -> None:
         self.takes_comments = "comments" in kinds
         self.takes_hyphens = "hyphenation" in kinds
         self.attributes = {_ATTRIBUTES[kind] for kind in kinds if kind in _ATTRIBUTES}
         self._attribute_bits: i64 = sum([1 << attrs.BY_NAME[name] for name in self.attributes])
         names = {name for kind in kinds for name in _ELEMENTS.get(kind, [])}
         self._is_taken: Final = bytes([name in names for name in range(tags.COUNT)])
-        self._classes: Final = Memo()
-        self._takes_unspoken = "aria_hidden" in kinds
+        self._classes: Final = ClassHints()
+        self._takes_aria_hidden = "aria_hidden" in kinds
         self._urls: Final = urls
-        self._links: Final = links
-        self._consent: Matcher | None = None
-        if "cookie_consent" in kinds:
-            self._consent = Matcher(compile_selector(",".join(CONSENT_SELECTORS), "remove"))
+        self._keeps_link: Final = keeps_link
+        self._takes_consent = "cookie_consent" in kinds
+        self._scanner: Final = ClassScanner()
 
-    def open(self, tag: Tag) -> bool:
-        """Whether the element goes, with all that it holds."""
+    def takes(self, tag: Tag) -> bool:
+        """Whether the element goes, with all that it holds. Ask for each element, in order."""
         name = tag.name
-        is_consent = self._consent is not None and self._consent.open(tag)
         if name == tags.HTML or name == tags.HEAD or name == tags.BODY:
             return False
         if name == tags.BASE and tag.has(attrs.HREF):
             self._urls.set_base_element(tag.value(attrs.HREF))
         if name == _XMP or name == _OLD_XMP:
             return not tag.flags & SELF_CLOSING  # in HTML, that one would hold the page's rest
-        if is_consent or self.takes_name(name):
+        if self.takes_name(name) or (self._takes_consent and is_consent(tag, self._scanner)):
             return True
-        return self._takes_unspoken and _is_unspoken(tag, self._classes)
-
-    def close(self) -> None:
-        if self._consent is not None:
-            self._consent.close()
+        return self._takes_aria_hidden and _differs_for_screen_readers(tag, self._classes)
 
     def takes_name(self, name: i64) -> bool:
         return name < tags.COUNT and self._is_taken[name] != 0
 
     def unwraps(self, tag: Tag) -> bool:
         """Whether the element's tags go, and its content stays."""
-        if self._links is None or tag.name != tags.A or not tag.has(attrs.HREF):
+        if self._keeps_link is None or tag.name != tags.A or not tag.has(attrs.HREF):
             return False
-        return not self._links.keeps(tag)
+        return not self._keeps_link(tag)
 
     def may_take_attributes(self, tag: Tag) -> bool:
         is_partial = tag.attribute_count > MAX_ATTRIBUTES or tag.end - tag.start > MAX_VALUE
@@ -110,9 +102,8 @@ def declaring_utf8(declaration: str) -> str:
     return _OTHER_CHARSET.sub(r"\1utf-8", declaration)
 
 
-def _is_unspoken(tag: Tag, classes: Memo) -> bool:
+def _differs_for_screen_readers(tag: Tag, classes: ClassHints) -> bool:
     """Hidden from screen readers, or shown to them alone."""
-    if hiding(tag) & VEILS:
+    if hiding(tag) & FROM_SCREEN_READERS:
         return True
-    is_for_readers = tag.has(attrs.CLASS) and class_hints(tag, classes) & FOR_SCREEN_READERS != 0
-    return is_for_readers and not is_main_landmark(tag)
+    return classes.of(tag) & FOR_SCREEN_READERS != 0 and not is_main_landmark(tag)

@@ -3,13 +3,11 @@
 import re
 from typing import Final, final
 
-from librt.strings import read_i64_le
 from mypy_extensions import i64
 
 from page2md.core.base.buffers import Budget
 from page2md.core.base.chars import (
     APOSTROPHE,
-    DELETE,
     DOT,
     HASH,
     HYPHEN,
@@ -17,13 +15,11 @@ from page2md.core.base.chars import (
     LOWER_Z,
     QUESTION,
     SLASH,
-    SPACE,
     is_digit,
 )
 from page2md.core.base.spans import find_byte, find_either, skip_space, starts_with
-from page2md.core.base.swar import above, below, equal
 from page2md.core.base.word_table import WordTable, hash_span
-from page2md.core.html.urls import UrlResolver
+from page2md.core.html.urls import PARSE, UrlResolver, needs_of
 
 MAX_URLS: Final = 1_000
 MAX_BYTES: Final = 256 << 10
@@ -112,13 +108,9 @@ def _host_of(url: bytes) -> bytes:
 def _host_start(url: bytes) -> i64:
     """0 unless the scheme is that of the web."""
     end: i64 = len(url)
-    return (
-        8
-        if starts_with(url, 0, end, b"https://")
-        else 7
-        if starts_with(url, 0, end, b"http://")
-        else 0
-    )
+    if starts_with(url, 0, end, b"https://"):
+        return 8
+    return 7 if starts_with(url, 0, end, b"http://") else 0
 
 
 def _path_start(url: bytes) -> i64:
@@ -127,18 +119,16 @@ def _path_start(url: bytes) -> i64:
 
 
 def _normalized(url: bytes) -> bytes:
-    """The resolver leaves an absolute URL as written. Most are in the standard's spelling."""
+    """The resolver leaves a plain absolute URL as written, even `HTTP://Example.com`."""
     at = _host_start(url)
     end: i64 = len(url)
     if at == 0:
         return url
-    if url.startswith(b"http") and at < end and url[at] != SLASH:
-        while at < end and _is_plain_in_host(url[at]):
-            at += 1
-        if at == end:
-            return url + b"/"
-        if url[at] == SLASH and _is_plain_path(url, at, end):
-            return url
+    while at < end and _is_plain_in_host(url[at]):
+        at += 1
+    has_plain_host = url.startswith(b"http") and at < end and url[at] == SLASH != url[at - 1]
+    if has_plain_host and not needs_of(url) & PARSE and APOSTROPHE not in url:
+        return url
     from ada_url import normalize_url  # slow to import
 
     try:
@@ -149,14 +139,3 @@ def _normalized(url: bytes) -> bytes:
 
 def _is_plain_in_host(byte: i64) -> bool:
     return LOWER_A <= byte <= LOWER_Z or byte == DOT or byte == HYPHEN or is_digit(byte)
-
-
-def _is_plain_path(url: bytes, at: i64, end: i64) -> bool:
-    while at + 8 <= end:
-        octet = read_i64_le(url, at)
-        if below(octet, SPACE + 1) | above(octet, DELETE - 1) | equal(octet, APOSTROPHE):
-            return False
-        at += 8
-    while at < end and SPACE < url[at] < DELETE and url[at] != APOSTROPHE:
-        at += 1
-    return at == end

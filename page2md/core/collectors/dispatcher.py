@@ -82,7 +82,11 @@ class Dispatcher(EventFilter):
             collector.enter_scope(self._place)
 
     def limit_to(self, scope: Selector, fresh: list[Collector]) -> None:
-        """At the first match, these take the place of the first collectors, their twins."""
+        """Count only what is in matching elements, or the whole page if none matches.
+
+        Until the first match, the collectors read the whole page. At that match the first
+        `len(fresh)` of them are thrown away, and `fresh` ones of the same kinds start anew.
+        """
         self.awaits_scope = True
         self._scope = Matcher(scope)
         self._in_scope = fresh

@@ -5,12 +5,11 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from page2md.core.base.buffers import Budget
-from page2md.core.collectors.head_rules import HeadIndex, declares_charset, find_issues
-from page2md.core.collectors.place import Collector, Place, SourceOf, TextOf, size_of
+from page2md.core.collectors.head_rules import HeadIndex, Rule, declares_charset, find_issues
+from page2md.core.collectors.place import Collector, Place, RawTextOf, TextOf, size_of
 from page2md.core.html import tags
 from page2md.core.html.script_types import CLASSIC, MODULE, blocks_parser, script_type
 from page2md.core.html.tag import Tag
-from page2md.facts.settings import Head
 from page2md.findings import Facts, HeadElement, PageHead
 
 MAX_ELEMENTS: Final = 1_000
@@ -51,23 +50,23 @@ _ELEMENTS: Final = [
 
 
 @final
-class _Content(SourceOf):
+class _Content(RawTextOf):
     def __init__(self, element: HeadElement, is_style: bool) -> None:
         super().__init__(_IMPORT_REACH if is_style else 0)
         self._element: Final = element
 
     def end(self) -> None:
-        self._element.size = self.source.size
-        if b"@import" in self.source.kept():
+        self._element.size = self.raw.size
+        if b"@import" in self.raw.kept():
             self._element.weight = _IMPORTING_STYLE
 
 
 @final
 class HeadCollector(Collector):
-    def __init__(self, settings: Head) -> None:
+    def __init__(self, rules: dict[str, Rule]) -> None:
         self._budget: Final = Budget("head.elements", MAX_ELEMENTS, MAX_BYTES)
         super().__init__(_ELEMENTS, 0, [self._budget])
-        self._settings: Final = settings
+        self._rules: Final = rules
         self._elements: Final[list[HeadElement]] = []
         self._blocking: Final[list[int]] = []
 
@@ -86,7 +85,7 @@ class HeadCollector(Collector):
         self._elements.append(element)
 
     def report(self, facts: Facts) -> None:
-        issues = find_issues(HeadIndex(self._elements, self._blocking), self._settings.rules)
+        issues = find_issues(HeadIndex(self._elements, self._blocking), self._rules)
         facts.head = PageHead(self._elements, issues)
 
 

@@ -231,10 +231,10 @@ def _tuned(name: str, setting: Any) -> Rule:
     raise OptionError(f"the head rule {name} takes warn, info or off{pair}; not {setting!r}")
 
 
-def find_issues(head: HeadIndex, settings: Mapping[str, RuleSetting]) -> list[HeadIssue]:
+def find_issues(head: HeadIndex, rules: dict[str, Rule]) -> list[HeadIssue]:
     return [
         HeadIssue(name, message, severity, index)
-        for name, (find, severity, option, threshold) in tuned_rules(settings).items()
+        for name, (find, severity, option, threshold) in rules.items()
         if severity != "off"
         for index, message in (find(head, threshold) if option else find(head))
     ]

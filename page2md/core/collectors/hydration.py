@@ -10,7 +10,7 @@ from page2md.core.base.buffers import Budget
 from page2md.core.base.chars import is_continuation
 from page2md.core.base.swar import ONES
 from page2md.core.base.word_table import hash_word
-from page2md.core.collectors.place import CUSTOM, Collector, Place, SourceOf
+from page2md.core.collectors.place import CUSTOM, Collector, Place, RawTextOf
 from page2md.core.collectors.positions import Screen
 from page2md.core.html import attrs, tags
 from page2md.core.html.names import element_number
@@ -40,7 +40,7 @@ _BY_MARKER: Final = ["", "next-app", "nuxt", "sveltekit", "remix"]
 
 
 @final
-class _Payload(SourceOf):
+class _Payload(RawTextOf):
     """Adds a script's characters to its framework's, which its start may have yet to show."""
 
     def __init__(self, payloads: dict[str, int], framework: str) -> None:
@@ -51,8 +51,8 @@ class _Payload(SourceOf):
         self._length: i64 = 0
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
-        self.source.add(data, start, end)
-        if self.source.size >= _OPENING:
+        self.raw.add(data, start, end)
+        if self.raw.size >= _OPENING:
             self._find_framework()
         if not self._is_known or len(self._framework) > 0:
             self._length += _count_characters(data, start, end)
@@ -63,7 +63,7 @@ class _Payload(SourceOf):
             self._payloads[framework] = self._payloads.get(framework, 0) + self._length
 
     def _find_framework(self) -> None:
-        if not self._is_known and b"__" in (opening := self.source.kept()):
+        if not self._is_known and b"__" in (opening := self.raw.kept()):
             marker = _MARKER.search(opening.decode(errors="ignore"), 0, MARKER_REACH)
             self._framework = _BY_MARKER[marker.lastindex or 0] if marker else ""
         self._is_known = True

@@ -10,6 +10,7 @@ from page2md.core.base.spans import find_byte, skip_space
 from page2md.core.collectors.addresses import Addresses, has_scheme
 from page2md.core.collectors.place import HIDDEN, Collector, Place, value_size
 from page2md.core.collectors.positions import Screen
+from page2md.core.conventions.image_sources import image_address
 from page2md.core.html import attrs, tags
 from page2md.core.html.srcset import srcset_urls
 from page2md.core.html.tag import Tag
@@ -18,9 +19,6 @@ from page2md.findings import Facts, Image
 MAX_IMAGES: Final = 2_000
 MAX_BYTES: Final = 2 << 20
 MAX_SOURCES: Final = 20
-
-# A script that loads lazily finds the real address in one of the later ones.
-_ADDRESSES: Final = [attrs.SRC, attrs.DATA_SRC, attrs.DATA_LAZY_SRC, attrs.DATA_ORIGINAL]
 
 
 @final
@@ -34,8 +32,8 @@ class ImageCollector(Collector):
         self._images: Final[dict[bytes, Image]] = {}
 
     def open(self, tag: Tag, place: Place) -> None:
-        written = _address_of(tag)
-        if not written:
+        written = image_address(tag)
+        if not _is_fetched(written):
             return
         url = self._addresses.absolute(written)
         image = self._images.get(url)
@@ -81,15 +79,11 @@ class ImageCollector(Collector):
 def fetched_address(tag: Tag, attribute: i64) -> bytes:
     """The value, unless it is blank or embedded data."""
     url = tag.value(attribute)
-    return b"" if skip_space(url, 0, len(url)) == len(url) or has_scheme(url, b"data:") else url
+    return url if _is_fetched(url) else b""
 
 
-def _address_of(tag: Tag) -> bytes:
-    for attribute in _ADDRESSES:
-        if url := fetched_address(tag, attribute):
-            return url
-    urls = srcset_urls(tag.value(attrs.SRCSET)) or srcset_urls(tag.value(attrs.DATA_SRCSET))
-    return urls[0] if urls else b""
+def _is_fetched(url: bytes) -> bool:
+    return skip_space(url, 0, len(url)) < len(url) and not has_scheme(url, b"data:")
 
 
 def _pixels(tag: Tag, attribute: i64) -> int | None:

@@ -9,8 +9,8 @@ from page2md.core.base.buffers import Budget
 from page2md.core.base.chars import AMPERSAND, SPACE
 from page2md.core.collectors.addresses import Addresses, UrlList, has_scheme
 from page2md.core.collectors.forms import form_action
-from page2md.core.collectors.place import TEMPLATE, Collector, Place, SourceOf
-from page2md.core.collectors.styles import StyleCollector
+from page2md.core.collectors.page_css import StyleCollector
+from page2md.core.collectors.place import TEMPLATE, Collector, Place, RawTextOf
 from page2md.core.html import attrs, tags
 from page2md.core.html.script_types import DATA, JSON_LD, script_type
 from page2md.core.html.tag import Tag
@@ -34,15 +34,15 @@ _NOT_EVENTS: Final = ("on", "once", "one", "online", "only")
 
 
 @final
-class _Script(SourceOf):
+class _Script(RawTextOf):
     def __init__(self, scripts: list[str], budget: Budget) -> None:
         super().__init__(budget.size)
         self._scripts: Final = scripts
         self._budget: Final = budget
 
     def end(self) -> None:
-        if self.source.size and self._budget.admit(self.source.size):
-            self._scripts.append(self.source.kept().decode())
+        if self.raw.size and self._budget.admit(self.raw.size):
+            self._scripts.append(self.raw.kept().decode())
 
 
 @final

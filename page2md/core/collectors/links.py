@@ -1,5 +1,6 @@
 """Links: each URL once, with its kind and how often the page has it."""
 
+from collections.abc import Iterable
 from operator import attrgetter
 from typing import Final, final
 
@@ -11,7 +12,6 @@ from page2md.core.collectors.addresses import Addresses, is_download
 from page2md.core.collectors.place import HIDDEN, Collector, Place, TextOf, optional, value_size
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
-from page2md.facts.settings import Links
 from page2md.findings import Facts, Link
 
 MAX_LINKS: Final = 10_000
@@ -20,13 +20,13 @@ MAX_BYTES: Final = 2 << 20
 
 @final
 class LinkFilter:
-    def __init__(self, addresses: Addresses, settings: Links) -> None:
+    def __init__(self, addresses: Addresses, kinds: Iterable[str], keeps_resources: bool) -> None:
         self._addresses: Final = addresses
-        self._kinds: Final = set(settings.kinds)
-        self._keeps_resources: Final = bool(settings.resources)
+        self._kinds: Final = set(kinds)
+        self._keeps_resources: Final = keeps_resources
 
     def link(self, tag: Tag, written: bytes, url: bytes) -> Link | None:
-        """The link, as yet without its text, if the settings keep it."""
+        """The link, as yet without its text, if the filter keeps it."""
         kind = self._addresses.kind(written, url)
         is_resource = kind != "special" and kind != "anchor" and is_download(url)
         is_resource = is_resource or _asks_for_download(tag)
@@ -45,12 +45,12 @@ class LinkFilter:
 
 @final
 class LinkCollector(Collector):
-    def __init__(self, addresses: Addresses, settings: Links) -> None:
+    def __init__(self, addresses: Addresses, link_filter: LinkFilter) -> None:
         self._budget: Final = Budget("links", MAX_LINKS, MAX_BYTES)
         super().__init__([tags.A, tags.AREA], 0, [self._budget])
         self.is_scoped = True
         self._addresses: Final = addresses
-        self._filter: Final = LinkFilter(addresses, settings)
+        self._filter: Final = link_filter
         self._links: Final[dict[bytes, Link]] = {}
         self._last: Link | None = None
 

@@ -4,7 +4,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import MAX_TEXT, Budget, Source, Words
+from page2md.core.base.buffers import MAX_TEXT, Budget, CollapsedText, RawText
 from page2md.core.html.tag import Tag
 from page2md.findings import Facts
 
@@ -98,7 +98,7 @@ class TextOf(Follower):
         super().__init__(skips)
         self._item: Final = item
         self._budget: Final = budget
-        self._words: Final = Words(MAX_TEXT)
+        self._words: Final = CollapsedText(MAX_TEXT)
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
         if not self._words.is_cut:
@@ -109,15 +109,15 @@ class TextOf(Follower):
             self._item.text = self._budget.admit_text(self._words)
 
 
-class SourceOf(Follower):
+class RawTextOf(Follower):
     """Keeps the start of a script or style."""
 
     def __init__(self, max_bytes: i64) -> None:
         super().__init__(0)
-        self.source = Source(max_bytes)
+        self.raw = RawText(max_bytes)
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
-        self.source.add(data, start, end)
+        self.raw.add(data, start, end)
 
 
 def optional(tag: Tag, attribute: i64) -> str | None:

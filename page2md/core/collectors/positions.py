@@ -5,14 +5,19 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import Words
+from page2md.core.base.buffers import CollapsedText
 from page2md.core.base.chars import COLON
-from page2md.core.base.memo import Memo
 from page2md.core.base.spans import find_byte, skip_space, starts_with
 from page2md.core.base.word_table import hash_word
-from page2md.core.collectors.classes import FOR_SCREEN_READERS, OVERLAY, SLIDER, STICKY, class_hints
-from page2md.core.collectors.outline import ReadableText
 from page2md.core.collectors.place import CLOSED, HIDDEN, MENU, PINNED, SLIDING, Place
+from page2md.core.collectors.readable_text import ReadableText
+from page2md.core.conventions.class_hints import (
+    FOR_SCREEN_READERS,
+    OVERLAY,
+    SLIDER,
+    STICKY,
+    ClassHints,
+)
 from page2md.core.conventions.hidden import is_main_landmark
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import IN_SVG, Tag
@@ -28,8 +33,8 @@ _STAYS_IN_VIEW: Final = re.compile(rb"(?<![\w-])position\s*:\s*(?:fixed|sticky)"
 @final
 class Screen:
     def __init__(self) -> None:
-        self._text: Final = Words(0)
-        self._classes: Final = Memo()
+        self._text: Final = CollapsedText(0)
+        self._classes: Final = ClassHints()
         self._images: i64 = 0  # visible ones, the element being opened included
         self._images_before: i64 = 0
         self._far_down: Final[list[tuple[Image | Island, int]]] = []  # with the text before each
@@ -64,13 +69,13 @@ class Screen:
         self._far_down.clear()
 
 
-def _behaviour(tag: Tag, classes: Memo) -> i64:
+def _behaviour(tag: Tag, classes: ClassHints) -> i64:
     bits: i64 = 0
     if tag.name == tags.HEADER or tag.keyword(attrs.ROLE) == _BANNER:
         bits = MENU | PINNED
     elif tag.name == tags.NAV:
         bits = MENU
-    hints = class_hints(tag, classes) if tag.has(attrs.CLASS) else i64(0)
+    hints = classes.of(tag)
     if hints & (OVERLAY | FOR_SCREEN_READERS) and not is_main_landmark(tag):
         bits |= CLOSED
     if hints & SLIDER:

@@ -23,21 +23,8 @@ from page2md.findings import Facts, LinkElement, PageResources, Script
 MAX_ITEMS: Final = 1_000
 MAX_BYTES: Final = 512 << 10
 
-_ELEMENTS: Final = [
-    tags.BY_NAME[name]
-    for name in (
-        "script",
-        "link",
-        "iframe",
-        "frame",
-        "audio",
-        "video",
-        "source",
-        "track",
-        "embed",
-        "object",
-    )
-]
+_NAMES: Final = "script link iframe frame audio video source track embed object"
+_ELEMENTS: Final = [tags.BY_NAME[name] for name in _NAMES.split()]
 
 
 @final

@@ -3,7 +3,7 @@
 It is kept for every page, but only as bytes. They are interpreted when someone asks.
 """
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -11,9 +11,8 @@ from page2md.core.base.buffers import collapsed
 from page2md.core.base.spans import skip_space
 from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.html.urls import UrlResolver
-
-if TYPE_CHECKING:
-    from page2md.core.metadata.json_ld import JsonLd
+from page2md.core.metadata.json_ld import read_blocks, statements
+from page2md.findings import JsonLd
 
 MAX_PROPERTIES: Final = 50
 
@@ -82,9 +81,7 @@ class Metadata:
     def canonical(self) -> str:
         return self.urls.resolve(self.canonical_href).decode() if self.canonical_href else ""
 
-    def structured_data(self) -> "JsonLd":
-        from page2md.core.metadata.json_ld import read_blocks
-
+    def structured_data(self) -> JsonLd:
         if self._parsed is None:
             self._parsed = read_blocks(self.blocks)
         return self._parsed
@@ -116,7 +113,5 @@ class Metadata:
         if not self.blocks:
             return []
         if not self._statements:
-            from page2md.core.metadata.json_ld import statements
-
             self._statements = statements(self.structured_data())
         return self._statements[field]

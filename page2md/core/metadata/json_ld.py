@@ -4,9 +4,10 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from html import unescape
 from typing import Any, NoReturn
+
+from page2md.findings import InvalidBlock, JsonLd
 
 Node = dict[str, Any]
 
@@ -21,19 +22,6 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORK = re.compile(r"(?:Article|Posting|Report|Recipe|HowTo|Course|Episode)$")
 _PAGE = re.compile(r"Page$")
-
-
-@dataclass(slots=True)
-class InvalidBlock:
-    position: int
-    """Counts the page's JSON-LD blocks from 0."""
-    error: str
-
-
-@dataclass(slots=True)
-class JsonLd:
-    items: list[Node]
-    invalid: list[InvalidBlock]
 
 
 def read_structured_data(blocks: Iterable[str | bytes]) -> JsonLd:

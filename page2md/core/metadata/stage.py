@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import MAX_TEXT, Source, Words
+from page2md.core.base.buffers import MAX_TEXT, CollapsedText, RawText
 from page2md.core.base.chars import lowered
 from page2md.core.base.word_table import hash_word
 from page2md.core.html import attrs, tags
@@ -31,8 +31,8 @@ class MetadataStage(EventFilter):
         super().__init__(sink)
         self._metadata: Final = metadata
         self._has_title = False
-        self._title: Final = Words(MAX_TEXT)
-        self._block = Source(0)
+        self._title: Final = CollapsedText(MAX_TEXT)
+        self._block = RawText(0)
         self._json_ld_room: i64 = MAX_JSON_LD
         self._inside: i64 = _NOTHING  # the element being read, or an inert one being skipped
         self._nesting: i64 = 0
@@ -88,7 +88,7 @@ class MetadataStage(EventFilter):
             self._metadata.is_json_ld_cut = True
         elif kind == JSON_LD:
             self._inside = tags.SCRIPT
-            self._block = Source(self._json_ld_room)
+            self._block = RawText(self._json_ld_room)
 
     def _read_meta(self, tag: Tag) -> None:
         if not tag.has(attrs.CONTENT):

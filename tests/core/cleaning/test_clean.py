@@ -1,3 +1,6 @@
+import gc
+import tracemalloc
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -158,3 +161,24 @@ def test_any_markup_is_cleaned_alike_in_any_chunks(parts):
     assert "<script>" not in cleaned(
         html.replace("<title>", ""), REMOVALS, links=Links([]), scope="p, td"
     )
+
+
+def test_leaving_a_with_ends_the_cleaning():
+    chunks = (chunk for chunk in [b"<p>a</p>"] * 3)
+    with clean(chunks) as cleaning:
+        assert next(cleaning).startswith("<p>a")
+    assert list(cleaning) == []
+
+
+def test_a_dropped_cleaning_frees_its_memory_at_once():
+    html = b"<script>" + b"x" * 300_000
+    next(clean(html))
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for _ in range(5):
+            next(clean(html))
+        assert tracemalloc.get_traced_memory()[0] < 100_000
+    finally:
+        tracemalloc.stop()
+        gc.enable()

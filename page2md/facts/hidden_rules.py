@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from html import escape
 
-from page2md.core.conventions.hidden import VEILS, hiding
+from page2md.core.conventions.hidden import FROM_SCREEN_READERS, hiding
 from page2md.core.html import attrs
 from page2md.core.html.tag import parse_tag
 
@@ -17,7 +17,7 @@ def hides_content(tag: str, attributes: Attributes) -> bool:
 
 def hidden_from_readers(tag: str, attributes: Attributes) -> bool:
     """Whether `aria-hidden` or `inert` keeps it from screen readers; never the main landmark."""
-    return _reasons(tag, attributes) & VEILS != 0
+    return _reasons(tag, attributes) & FROM_SCREEN_READERS != 0
 
 
 def _reasons(tag: str, attributes: Attributes) -> int:

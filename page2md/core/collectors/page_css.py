@@ -5,7 +5,7 @@ from typing import Final, final
 from page2md.core.base.buffers import Budget
 from page2md.core.collectors.addresses import Addresses, UrlList
 from page2md.core.collectors.images import fetched_address
-from page2md.core.collectors.place import Collector, Place, SourceOf, optional
+from page2md.core.collectors.place import Collector, Place, RawTextOf, optional
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
 from page2md.findings import Facts, PageStyles, StyleAttribute, StyleBlock
@@ -17,7 +17,7 @@ MAX_ATTRIBUTE_BYTES: Final = 1 << 20
 
 
 @final
-class _Block(SourceOf):
+class _Block(RawTextOf):
     def __init__(self, blocks: list[StyleBlock], name: str | None, budget: Budget) -> None:
         super().__init__(budget.size)
         self._blocks: Final = blocks
@@ -25,8 +25,8 @@ class _Block(SourceOf):
         self._budget: Final = budget
 
     def end(self) -> None:
-        if self._budget.admit(self.source.size + len(self._name or "")):
-            self._blocks.append(StyleBlock(self.source.kept().decode(), self._name))
+        if self._budget.admit(self.raw.size + len(self._name or "")):
+            self._blocks.append(StyleBlock(self.raw.kept().decode(), self._name))
 
 
 @final
