@@ -3,15 +3,36 @@
 import os
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import IO, Self
 
-from page2md.errors import Error
+from page2md.errors import Error, OptionError
+from page2md.page import STDIN
+from page2md.transfer.atomic import Draft
 
 
 class OutputError(Error):
     """The result cannot be written, which ends the whole run."""
+
+
+def refuse_overwriting(output: str | None, inputs: Iterable[str]) -> None:
+    """Refuse an output that is an input under any name: by a link, or as stdin or stdout."""
+    if target := _identity(1 if output in (None, "-") else str(output)):
+        for name in inputs:
+            if _identity(0 if name == STDIN else name) == target:
+                shown = "stdin" if name == STDIN else name
+                raise OptionError(f"{shown} cannot be both an input and the output")
+
+
+def _identity(file: str | int) -> tuple[int, int] | None:
+    """None for a terminal, a pipe or a device, which lose nothing by being both."""
+    with suppress(OSError, ValueError):
+        status = os.stat(file)
+        if stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode):
+            return status.st_dev, status.st_ino
+    return None
 
 
 class Output:
@@ -20,7 +41,7 @@ class Output:
     def __init__(self, name: str | None) -> None:
         self.size = 0
         self._path = None if name == "-" else name
-        self._draft: str | None = None
+        self._draft: Draft | None = None
         with self._errors_named():
             self._file = self._open()
 
@@ -47,14 +68,10 @@ class Output:
         try:
             if self._draft and self.size and error_type is None:
                 with self._errors_named():
-                    self._file.close()
-                    os.replace(self._draft, os.path.realpath(self._path))
+                    self._draft.commit()
         finally:
             with suppress(OSError):
-                self._file.close()
-            if self._draft:
-                with suppress(OSError):
-                    os.unlink(self._draft)
+                (self._draft or self._file).close()
 
     def _open(self) -> IO[bytes]:
         if self._path is None:
@@ -64,13 +81,8 @@ class Output:
         mode = os.stat(self._path).st_mode if os.path.exists(self._path) else None
         if not os.path.basename(self._path) or not (mode is None or stat.S_ISREG(mode)):
             return open(self._path, "wb")  # a device or a pipe; for a folder, the error
-        folder = os.path.dirname(os.path.realpath(self._path))
-        self._draft = os.path.join(folder, f".page2md-{os.urandom(6).hex()}.tmp")
-        file = open(self._draft, "xb")  # noqa: SIM115
-        if mode is not None:
-            with suppress(OSError):  # not every file system has permissions
-                os.chmod(self._draft, stat.S_IMODE(mode))
-        return file
+        self._draft = Draft(Path(os.path.realpath(self._path)))
+        return self._draft.file
 
     @contextmanager
     def _errors_named(self) -> Iterator[None]:

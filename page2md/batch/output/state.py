@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -12,6 +11,7 @@ from page2md.batch.job import Tally
 from page2md.batch.plan import URL_WEIGHT, Position
 from page2md.batch.sources.files import File
 from page2md.errors import OptionError
+from page2md.transfer.atomic import replacing
 
 VERSION = 1
 
@@ -51,9 +51,8 @@ class State:
             raise refusal(f"{path} is damaged") from error
 
     def save(self, path: Path) -> None:
-        draft = draft_of(path)
-        draft.write_text(json.dumps({"version": VERSION, **asdict(self)}) + "\n")
-        os.replace(draft, path)
+        with replacing(path, draft_of(path)) as file:
+            file.write(json.dumps({"version": VERSION, **asdict(self)}).encode() + b"\n")
 
     def check_same_run(self, other: "State") -> None:
         if self.inputs != other.inputs:
@@ -64,7 +63,7 @@ class State:
 
 
 @dataclass(frozen=True, slots=True)
-class Survey:
+class Inventory:
     """One pass over the names of the inputs. `size` is None if one of them is a pipe."""
 
     digest: str
@@ -72,7 +71,7 @@ class Survey:
     size: int | None
 
     @classmethod
-    def of(cls, inputs: Iterable[File | str]) -> "Survey":
+    def of(cls, inputs: Iterable[File | str]) -> "Inventory":
         digest = hashlib.sha256()
         count = size = 0
         has_pipe = False

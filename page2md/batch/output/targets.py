@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import IO
 
 from page2md.api.records import json_line
-from page2md.batch.job import Compression, Outcome
+from page2md.batch.job import Outcome
 from page2md.batch.output.names import stem_of
 from page2md.batch.output.state import State, draft_of
 from page2md.batch.workers.tasks import Payload, Report
-from page2md.batch.workers.worker import compressor
 from page2md.errors import OptionError
+from page2md.transfer.compression import Compression, compressor
 
 _LINES_NAME = re.compile(r"\.(?:jsonl|ndjson|json)(?:\.(gz|zst))?\Z", re.IGNORECASE)
 _OWN_PREFIX = ".page2md-"

@@ -13,7 +13,7 @@ from page2md.api.checking import check_options
 from page2md.api.formats import FormatName
 from page2md.batch.engine import run
 from page2md.batch.job import Job
-from page2md.batch.output.state import State, Survey, weight_of
+from page2md.batch.output.state import Inventory, State, weight_of
 from page2md.batch.output.targets import Folder, Lines, StoredLines, output_named
 from page2md.batch.output.writing import Mode, Writer
 from page2md.batch.plan import Position
@@ -155,15 +155,15 @@ def _listing(names: _Names, root_url: str | None, output: Lines) -> Listing:
 def _convert(
     listing: Listing, job: Job, settings: FetchSettings, jobs: int, output: Lines, mode: Mode
 ) -> int:
-    survey = Survey.of(listing)
+    inventory = Inventory.of(listing)
     chosen = _chosen(job.options, settings, job.form, job, listing)
     if job.form.name != "markdown":
         chosen["format"] = repr(job.form.name)
-    with Writer(output, State(survey.digest, chosen), mode) as writer:
+    with Writer(output, State(inventory.digest, chosen), mode) as writer:
         start = writer.state.position
         before = sum(map(weight_of, islice(listing, start.file)))
         with (
-            Progress(survey.size, writer.state.tally) as progress,
+            Progress(inventory.size, writer.state.tally) as progress,
             closing(run(listing, job, settings, jobs, start)) as results,
         ):
             for done in results:
@@ -171,7 +171,8 @@ def _convert(
                 progress.show(writer.state.tally, before + done.progress)
                 progress.report_failures(outcome for outcome, _ in done.report.outcomes)
             # A pipe is read again by the next run, to see that it is the same.
-            writer.finish(writer.state.position if survey.size is None else Position(survey.count))
+            end = writer.state.position if inventory.size is None else Position(inventory.count)
+            writer.finish(end)
     return report.FAILED if writer.state.tally.failed else report.DONE
 
 
