@@ -206,6 +206,17 @@ class Form:
 
 
 @dataclass(slots=True)
+class PageLeads:
+    """Where a crawler can go: absolute URLs, and `links` without their fragments."""
+
+    links: list[str]
+    canonical: str | None = None
+    refresh: str | None = None
+    refresh_delay: int = 0
+    """In seconds."""
+
+
+@dataclass(slots=True)
 class Facts:
     """Each kind of fact is None unless it was asked for."""
 
@@ -230,6 +241,8 @@ class Facts:
     """The lists and texts that a cap has cut, such as "links" or "styles.blocks"."""
     warnings: list[PageWarning] = field(default_factory=list)
     """The page's warnings. They are not part of the JSON."""
+    leads: PageLeads | None = field(default=None, repr=False)
+    """For the crawler. They are not part of the JSON."""
     wanted: tuple[str, ...] = field(default=(), repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -244,7 +257,7 @@ class Facts:
 
 @cache
 def _fields_of(kind: Any) -> list[tuple[str, bool]]:
-    return [(each.name, each.default is None) for each in fields(kind)]
+    return [(each.name, each.default is None) for each in fields(kind) if each.repr]
 
 
 def _as_json(value: Any) -> Any:

@@ -15,6 +15,7 @@ from page2md.core.collectors.hydration import HydrationCollector, IslandCollecto
 from page2md.core.collectors.ids import IdCollector
 from page2md.core.collectors.images import ImageCollector
 from page2md.core.collectors.inline_code import InlineCodeCollector
+from page2md.core.collectors.leads import LeadCollector
 from page2md.core.collectors.links import LinkCollector
 from page2md.core.collectors.meta import MetaCollector, StructuredDataCollector
 from page2md.core.collectors.page_css import StyleCollector
@@ -24,6 +25,7 @@ from page2md.core.collectors.positions import Screen
 from page2md.core.collectors.readable_text import TextCollector
 from page2md.core.collectors.resources import ResourceCollector
 from page2md.core.metadata.fields import Metadata
+from page2md.errors import WarningLog
 from page2md.facts.settings import (
     ClassPrefixes,
     Forms,
@@ -33,6 +35,7 @@ from page2md.facts.settings import (
     Ids,
     Images,
     InlineCode,
+    Leads,
     Links,
     Meta,
     Pick,
@@ -54,9 +57,12 @@ class Read(Enum):
 class Tools:
     """What the collectors of one page share."""
 
-    def __init__(self, metadata: Metadata, addresses: Addresses, wanted: dict[str, Any]) -> None:
+    def __init__(
+        self, metadata: Metadata, addresses: Addresses, warnings: WarningLog, wanted: dict[str, Any]
+    ) -> None:
         self.metadata = metadata
         self.urls = addresses
+        self.warnings = warnings
         self.screen = Screen() if "positions" in wanted else None
         self._reports_styles = "styles" in wanted
 
@@ -73,6 +79,7 @@ CATALOG: list[tuple[type[Setting], Read, Maker]] = [
     (StructuredData, Read.FROM_METADATA, lambda s, t: [StructuredDataCollector(t.metadata)]),
     (Ids, Read.AS_SERVED, lambda s, t: [IdCollector()]),
     (Head, Read.AS_SERVED, lambda s, t: [HeadCollector(tuned_rules(s.rules))]),
+    (Leads, Read.AS_SERVED, lambda s, t: [LeadCollector(t.metadata, t.urls, t.warnings)]),
     (Styles, Read.AS_SERVED, lambda s, t: [t.css]),
     (InlineCode, Read.AS_SERVED, lambda s, t: [t.css, InlineCodeCollector(t.urls, t.css)]),
     (Hydration, Read.AS_SERVED, lambda s, t: [HydrationCollector()]),

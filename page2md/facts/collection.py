@@ -22,7 +22,7 @@ class Collection:
     ) -> None:
         self._wanted: dict[str, Any] = settings_of(want)
         self._warnings = warnings
-        self._tools = Tools(metadata, Addresses(urls), self._wanted)
+        self._tools = Tools(metadata, Addresses(urls), warnings, self._wanted)
         self._served: Dispatcher | None = None
         self._shown: Dispatcher | None = None
 

@@ -185,7 +185,14 @@ class Scope(Setting):
         warnings.add("no-scope-match", message)
 
 
-_KINDS = Setting.__subclasses__()
+@dataclass(frozen=True)
+class Leads(Setting):
+    """Where a crawler can go from the page. It has no name in `want`, and no JSON."""
+
+    name = "leads"
+
+
+_KINDS = [kind for kind in Setting.__subclasses__() if kind is not Leads]
 _NEEDS_ARGUMENTS = {kind.name: kind.__name__ for kind in (ClassPrefixes, Pick, Scope)}
 _BY_NAME = {kind.name: kind() for kind in _KINDS if kind.name not in _NEEDS_ARGUMENTS}
 NAMES = (*_BY_NAME, "all")
@@ -210,6 +217,11 @@ def settings_of(want: Want | Iterable[Want]) -> dict[str, Setting]:
         else:
             raise OptionError(f"`want` takes {', '.join(NAMES)} or their settings, not {wish!r}")
     return named | given
+
+
+def shows_facts(want: Iterable[Want] | None) -> bool:
+    """Whether a record has the key "facts"."""
+    return any(not isinstance(wish, Leads) for wish in want or ())
 
 
 def with_default(want: list[Want]) -> list[Want]:

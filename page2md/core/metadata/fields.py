@@ -86,6 +86,11 @@ class Metadata:
             self._parsed = read_blocks(self.blocks)
         return self._parsed
 
+    def article_body(self) -> str:
+        """The longest `articleBody` in the JSON-LD, which may be text or HTML."""
+        bodies = [node.get("articleBody") for node in self.structured_data().items]
+        return max([body for body in bodies if isinstance(body, str)], key=len, default="")
+
     def site_names(self) -> list[str]:
         return self._all_named(_SITE) + self._from_json_ld("site")
 
