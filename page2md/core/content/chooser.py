@@ -7,12 +7,15 @@ from mypy_extensions import i64
 from page2md.core.html.tag import Tag
 from page2md.core.markdown.blocks import HEADING, Block, BlockSink
 
-# Regions. Blocks in the first three are unseen, and count only as a fallback.
+# Regions. Blocks in the FALLBACKS are not on screen, and count only if little else is.
 NOSCRIPT: Final = 1
-VEILED: Final = 2  # a block under `aria-hidden` or `inert`; a main landmark in it lifts the veil
+HIDDEN: Final = 2  # a hidden wrapper
+VEILED: Final = HIDDEN
 HIDDEN_MAIN: Final = 4  # a main landmark that is hidden, or under something hidden
-FALLBACKS: Final = NOSCRIPT | VEILED | HIDDEN_MAIN
+EMBEDDED: Final = 16  # an article in JSON-LD, or in a framework's JSON
+FALLBACKS: Final = NOSCRIPT | HIDDEN | HIDDEN_MAIN | EMBEDDED
 CLOSED_PANEL: Final = 8  # hidden, but a reader can open it
+ARIA_HIDDEN: Final = 32  # on screen, but often a copy of other text
 
 _LONGEST_NOTICE: Final = 400  # characters
 
@@ -27,12 +30,17 @@ class Chooser(BlockSink):
         self.wants_fallbacks = True  # once false, the reader need not convert those regions
         self.first_h1 = ""
         self.confidence: float | None = None  # set by a chooser that asks a model
+        self.is_shell = False  # the page has no text outside its menus and links
 
     def enter(self, tag: Tag, regions: i64) -> None:
         """A block-level or custom element opens. `regions` are all that it lies in or begins."""
 
     def leave(self) -> None:
         pass
+
+    def would_admit(self, chars: i64) -> bool:
+        """After the last block: whether an EMBEDDED text this long would stand for the page."""
+        return False
 
     def step(self) -> bool:
         """Hand on about 64 KiB of blocks that were held back; false if there are none."""
