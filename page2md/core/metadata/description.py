@@ -6,7 +6,18 @@ from page2md.core.metadata.fields import Metadata
 from page2md.core.metadata.title import page_title
 from page2md.page import STDIN, Provenance
 
-_PAGE_KEYS: Final = ("author", "published", "site", "language", "description", "canonical")
+_PAGE_KEYS: Final = (
+    "author",
+    "published",
+    "modified",
+    "site",
+    "language",
+    "description",
+    "canonical",
+    "license",
+)
+KEYS: Final = ("title", "source", *_PAGE_KEYS, "robots", "captured_at", "screenshot")
+"""All that `describe` can give, in order."""
 
 
 def describe(metadata: Metadata, first_h1: str, provenance: Provenance) -> dict[str, str]:

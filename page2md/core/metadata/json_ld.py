@@ -19,7 +19,7 @@ _MAX_TEXT = 2_000
 
 _WRAPPER = re.compile(r"\A(?://|/\*)?\s*(?:<!\[CDATA\[|<!--)(?:\s*\*/)?(.*)(?:]]>|-->)", re.DOTALL)
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 _WORK = re.compile(r"(?:Article|Posting|Report|Recipe|HowTo|Course|Episode)$")
 _PAGE = re.compile(r"Page$")
 
