@@ -32,7 +32,7 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
             self._copy / "page2md",
             ignore=shutil.ignore_patterns("__pycache__", "*.so", "*.pyd"),
         )
-        result = self._python(os.path.join(self.root, "tools", "compile_core.py"), *self._modules())
+        result = self._python(os.path.join(self.root, "tools", "compile_core.py"))
         if result.returncode:
             raise RuntimeError(f"mypyc failed:\n{result.stdout}{result.stderr}")
         for library in self._copy.glob(f"page2md/**/*{sysconfig.get_config_var('EXT_SUFFIX')}"):
@@ -41,14 +41,6 @@ class MypycHook(BuildHookInterface):  # type: ignore[type-arg]
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         shutil.rmtree(self._copy, ignore_errors=True)
-
-    def _modules(self) -> list[str]:
-        return sorted(
-            path.relative_to(self._copy).as_posix()
-            for pattern in self.config["compile"]
-            for path in self._copy.glob(pattern)
-            if not any(path.match(other) for other in self.config["interpret"])
-        )
 
     def _python(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         command = [sys.executable, *arguments]

@@ -1,11 +1,8 @@
-"""The store behind all of a page's spools: memory first, then one anonymous temporary file.
+"""The store behind all of a page's spools: memory first, then one anonymous temporary file."""
 
-This module stays interpreted. It owns a file, and Python handles Ctrl-C whenever a long compiled
-replay calls into it.
-"""
-
+import tempfile
 from contextlib import suppress
-from typing import IO, Final
+from typing import IO, Final, final
 
 from page2md.errors import LimitError, WarningLog
 from page2md.options import Limits
@@ -14,8 +11,9 @@ SLAB_SIZE: Final = 1 << 16
 MEMORY_WITHOUT_DISK: Final = 64 << 20
 
 
+@final
 class SpillStore:
-    """Keeps pages of SLAB_SIZE bytes. A page's handle is its bytes, or its offset in the file."""
+    """Keeps slabs of SLAB_SIZE bytes. A slab's handle is its bytes, or its offset in the file."""
 
     def __init__(self, limits: Limits, warnings: WarningLog) -> None:
         self._limits = limits
@@ -26,20 +24,22 @@ class SpillStore:
         self._free_offsets: list[int] = []
         self._no_disk = ""
 
-    def put(self, page: bytes) -> bytes | int:
+    def put(self, slab: bytes) -> bytes | int:
+        check_signals()
         needed = self._in_memory + SLAB_SIZE
         if needed > self._limits.spool_memory:
             if file := self._spill_file():
-                return self._spill(file, page)
+                return self._spill(file, slab)
             if needed > MEMORY_WITHOUT_DISK:
                 raise LimitError(
                     f"the page must hold back over {self._in_memory >> 20} MiB, and"
                     f" {self._no_disk}; set `spill_dir` or raise `spool_memory`"
                 )
         self._in_memory = needed
-        return page
+        return slab
 
     def get(self, handle: bytes | int) -> bytes:
+        check_signals()
         if isinstance(handle, bytes):
             return handle
         assert self._file is not None
@@ -62,8 +62,6 @@ class SpillStore:
 
     def _spill_file(self) -> IO[bytes] | None:
         if self._file is None and not self._no_disk:
-            import tempfile  # slow to import, and few pages need it
-
             try:
                 self._file = tempfile.TemporaryFile(dir=self._limits.spill_dir)  # noqa: SIM115
             except OSError as error:
@@ -72,7 +70,7 @@ class SpillStore:
                 self._warnings.add("no-spill-file", f"{self._no_disk}; using memory instead")
         return self._file
 
-    def _spill(self, file: IO[bytes], page: bytes) -> int:
+    def _spill(self, file: IO[bytes], slab: bytes) -> int:
         if self._free_offsets:
             offset = self._free_offsets.pop()
         else:
@@ -85,10 +83,14 @@ class SpillStore:
                 )
         try:
             file.seek(offset)
-            file.write(page)
+            file.write(slab)
             file.flush()
         except OSError as error:
             raise LimitError(
                 f"cannot write the spill file: {error.strerror}; free space or set `spill_dir`"
             ) from error
         return offset
+
+
+def check_signals() -> None:
+    """Lets Ctrl-C stop a long replay. A primitive: the interpreter checks by itself."""

@@ -1,4 +1,8 @@
-"""Words as hashes, so that a name in the page can be looked up where it stands."""
+"""Words as hashes, so that a name in the page can be looked up where it stands.
+
+A *hash* can be extended a byte at a time. A *fingerprint* is quicker for a span whose end is known.
+Both are masked, so that compiled integers, which wrap, give the same as interpreted ones.
+"""
 
 from collections.abc import Callable
 from typing import Final, final
@@ -6,11 +10,13 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from page2md.core.base.chars import lower
+from page2md.core.base.chars import LOWER_CASE, lower
+from page2md.core.base.numbers import zeros
 
-# 55 bits never overflow when multiplied, so compiled and interpreted hashes agree.
 _HASH_MASK: Final = (1 << 55) - 1
+_FINGERPRINT_MASK: Final = (1 << 62) - 1
 _MIXER: Final = 0x1F3779B97F4A7C15
+_SAME_CASE: Final = bytes(range(256))
 
 
 def extend_hash(hashed: i64, byte: i64) -> i64:
@@ -19,7 +25,7 @@ def extend_hash(hashed: i64, byte: i64) -> i64:
 
 
 def hash_span(data: bytes, start: i64, end: i64) -> i64:
-    """The hash of `data[start:end]` in lower case."""
+    """The hash of `data[start:end]` in lower case. A primitive."""
     hashed: i64 = 0
     while start < end:
         hashed = extend_hash(hashed, lower(data[start]))
@@ -32,29 +38,57 @@ def hash_word(word: str) -> i64:
     return hash_span(data, 0, len(data))
 
 
+def fingerprint(data: bytes, start: i64, end: i64, ignores_case: bool) -> i64:
+    """A number for `data[start:end]` that is never 0. A primitive."""
+    spelling = LOWER_CASE if ignores_case else _SAME_CASE
+    mixed = (end - start) * _MIXER & _FINGERPRINT_MASK
+    while start < end:
+        mixed = _mix(mixed, data, start, min(start + 8, end), spelling)
+        mixed = _mix(mixed, data, start + 8, min(start + 16, end), spelling)
+        start += 16
+    return mixed | 1
+
+
+def fingerprint_word(word: str) -> i64:
+    data = word.encode()
+    return fingerprint(data, 0, len(data), True)
+
+
+def _mix(mixed: i64, data: bytes, start: i64, end: i64, spelling: bytes) -> i64:
+    """Mix in up to eight bytes, as a little-endian number."""
+    number: i64 = 0
+    while end > start:
+        end -= 1
+        number = number << 8 | spelling[data[end]]
+    mixed = ((mixed ^ number) + (number >> 32 & 0xFFFFFFFF)) * _MIXER & _FINGERPRINT_MASK
+    return mixed ^ mixed >> 31
+
+
 @final
 class WordTable:
     """A fixed table from the hashes of words to numbers. A word that it lacks gives 0."""
 
     def __init__(self, words: dict[str, int], key: Callable[[str], i64] = hash_word) -> None:
-        slots = 4 << len(words).bit_length()
-        self._mask: i64 = 2 * slots - 2
-        self._cells: Final = vec[i64]([0] * (2 * slots))  # a hash and its number, in turn
+        # Each slot is a hash and its number. Most are empty, so a search seldom tries two.
+        self.cells: Final = zeros(16 << len(words).bit_length())
         for word, number in words.items():
             hashed = key(word)
-            cell = self._first_cell(hashed)
-            while self._cells[cell] != hashed and self._cells[cell] != 0:
-                cell = (cell + 2) & self._mask
-            self._cells[cell] = hashed
-            self._cells[cell + 1] = number
+            cell = _find_cell(self.cells, hashed)
+            self.cells[cell] = hashed
+            self.cells[cell + 1] = number
 
     def get(self, hashed: i64) -> i64:
-        cell = self._first_cell(hashed)
-        while (key := self._cells[cell]) != hashed:
-            if key == 0:
-                return 0
-            cell = (cell + 2) & self._mask
-        return self._cells[cell + 1]
+        return look_up(self.cells, hashed)
 
-    def _first_cell(self, hashed: i64) -> i64:
-        return (hashed * _MIXER >> 48) & self._mask
+
+def look_up(cells: vec[i64], hashed: i64) -> i64:
+    """`WordTable.get`. A primitive."""
+    return cells[_find_cell(cells, hashed) + 1]
+
+
+def _find_cell(cells: vec[i64], hashed: i64) -> i64:
+    mask: i64 = len(cells) - 2
+    cell = hashed * _MIXER >> 40 & mask
+    while cells[cell] != hashed and cells[cell] != 0:
+        cell = cell + 2 & mask
+    return cell

@@ -1,6 +1,7 @@
 """The attribute names that a `Tag` indexes, as bit numbers up to 62.
 
-Others are found by name, more slowly, with `Tag.find`.
+Others are found by name, more slowly, with `Tag.find`. Add new ones at the end: the model of the
+main content was trained on these numbers.
 """
 
 from typing import Final
@@ -58,6 +59,11 @@ TITLE: Final = 50
 TYPE: Final = 51
 VALUE: Final = 52
 WIDTH: Final = 53
+DATA_LIST: Final = 54
+DATA_TAG: Final = 55
+DATETIME: Final = 56
+HTTP_EQUIV: Final = 57
+ITEMTYPE: Final = 58
 
 BY_NAME: Final[dict[str, int]] = {
     name.lower().replace("_", "-"): number for name, number in globals().items() if name.isupper()

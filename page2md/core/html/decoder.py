@@ -4,7 +4,7 @@ import codecs
 import re
 from functools import lru_cache
 
-from page2md.core.base.spans import squeeze_ascii
+from page2md.core.base.utf8 import is_utf8
 from page2md.core.html.binary import MARKUP, SAMPLE, refuse_binary
 from page2md.core.html.line_ends import LineEnds
 from page2md.errors import OptionError, WarningLog
@@ -16,7 +16,7 @@ MAX_HEAD = 16 << 10
 
 _LONGEST_MARK = 6  # "<?x" in UTF-16 counts as a byte order mark
 _DECLARATION = re.compile(rb"<(?:meta|\?xml)(?=[^<>]*?(?:charset|encoding))[^<>]*+>", re.IGNORECASE)
-_SURROGATE = "[\ud800-\udfff]"
+_SURROGATE = r"[\ud800-\udfff]"
 
 
 def encoding_of(options: Options, provenance: Provenance) -> str | None:
@@ -120,9 +120,10 @@ class Decoder:
 
     def _transcode(self, decoder: codecs.IncrementalDecoder, data: bytes, is_last: bool) -> bytes:
         state = decoder.getstate()
-        is_only_checked = self._charset == "utf-8" and decoder.errors == "strict"
+        if self._charset == "utf-8" and not state[0] and is_utf8(data):
+            return data
         try:
-            text = decoder.decode(squeeze_ascii(data) if is_only_checked else data, is_last)
+            text = decoder.decode(data, is_last)
         except UnicodeError:
             self._warnings.add(
                 "undecodable",
@@ -132,9 +133,6 @@ class Decoder:
             decoder.setstate(state)
             decoder.errors = "replace"
             return decoder.decode(data, is_last).encode()
-        if is_only_checked:
-            data = state[0] + data
-            return data[: len(data) - len(decoder.getstate()[0])]
         return text.encode()
 
     def _tidy(self, data: bytes) -> bytes:

@@ -7,9 +7,9 @@ and then waits to be reopened around the next text.
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
+from page2md.core.base.numbers import zeros
 from page2md.core.html.tag import Tag
 
 MAX_REMEMBERED: Final = 16  # each keeps a chunk alive
@@ -24,7 +24,7 @@ class Formatting:
     def __init__(self) -> None:
         self.is_waiting = False  # whether there is something to reopen at this place
         self._chunks: list[bytes] = [b""] * MAX_REMEMBERED
-        self._spans: Final = vec[i64]([0] * (2 * MAX_REMEMBERED))
+        self._spans: Final = zeros(2 * MAX_REMEMBERED)
         self._remembered: i64 = 0
         self._markers: i64 = 0  # how many cells and the like are open
         self._waiting: list[tuple[int, int, bytes]] = []  # markers, name, tag; outermost first

@@ -6,7 +6,7 @@ from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from page2md.core.base.chars import NEWLINE, RETURN
-from page2md.core.base.spans import copy_span, find_byte, find_far
+from page2md.core.base.spans import copy_span, find_byte
 
 
 @final
@@ -22,7 +22,7 @@ class LineEnds:
             return data
         start: i64 = 1 if self._follows_return and data[0] == NEWLINE else 0
         self._follows_return = data[end - 1] == RETURN
-        at = find_far(data, RETURN, start, end)
+        at = find_byte(data, RETURN, start, end)
         if at == end:
             return data[start:] if start else data
         out = BytesWriter()

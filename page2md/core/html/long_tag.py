@@ -5,31 +5,23 @@ from typing import Final, final
 from librt.strings import BytesWriter
 from mypy_extensions import i64, u8
 
-from page2md.core.base.chars import (
-    APOSTROPHE,
-    EQUALS,
-    GREATER,
-    QUOTE,
-    SLASH,
-    is_continuation,
-    is_space,
+from page2md.core.base.chars import GREATER, is_continuation
+from page2md.core.base.spans import copy_span
+from page2md.core.html.attribute_grammar import (
+    ELEMENT_NAME,
+    ENDED,
+    NAME,
+    UNQUOTED,
+    advance,
+    is_in_value,
+    skip_state,
 )
-from page2md.core.base.spans import copy_span, find_byte
 from page2md.core.html.references import INCOMPLETE
 from page2md.core.html.tag import MAX_ATTRIBUTES
 from page2md.errors import WarningLog
 
 MAX_VALUE: Final = 64 << 10
 MAX_TAG: Final = 256 << 10
-
-_OPENING: Final = 0
-_ELEMENT_NAME: Final = 1
-_BEFORE_NAME: Final = 2
-_NAME: Final = 3
-_AFTER_NAME: Final = 4
-_BEFORE_VALUE: Final = 5
-_QUOTED: Final = 6
-_UNQUOTED: Final = 7
 
 
 def warn_of_long_tag(warnings: WarningLog) -> None:
@@ -45,8 +37,7 @@ class LongTag:
     def __init__(self, warnings: WarningLog) -> None:
         self._warnings: Final = warnings
         self._source: Final = BytesWriter()
-        self._state: i64 = _OPENING
-        self._quote: i64 = 0
+        self._state: i64 = ELEMENT_NAME
         self._attribute_start: i64 = 0
         self._value_start: i64 = 0
         self._is_value_full = False
@@ -55,57 +46,43 @@ class LongTag:
     def gather(self, data: bytes, at: i64, end: i64) -> i64:
         """Take the tag's bytes, from its `<` on; return where it ends, or INCOMPLETE."""
         while at < end:
-            byte: i64 = data[at]
-            if self._state == _QUOTED and byte != self._quote:
-                stop = find_byte(data, self._quote, at, end)
+            if is_in_value(self._state):
+                stop = skip_state(self._state, data, at, end)
                 self._keep_value(data, at, stop)
                 at = stop
-                continue
-            at += 1
-            if byte == GREATER:
+                if at == end:
+                    break
+            byte: i64 = data[at]
+            if len(self._source) > 1:  # past the "</" of an end tag
+                self._enter(advance(self._state, byte))
+            if self._state == ENDED:
                 self._source.append(GREATER)
-                return at
-            self._advance(byte)
-            if self._state == _UNQUOTED:
-                self._keep_value(data, at - 1, at)
-            elif not self._is_full:
-                self._source.append(u8(byte))
-                self._check_size()
+                return at + 1
+            if self._state != UNQUOTED:
+                self._keep_byte(byte)
+                at += 1
         return INCOMPLETE
 
     def take(self) -> bytes:
         source = self._source.getvalue()
         self._source.truncate(0)
-        self._state = _OPENING
+        self._state = ELEMENT_NAME
         self._attribute_start = 0
         self._is_full = False
         return source
 
-    def _advance(self, byte: i64) -> None:
-        state = self._state
-        if state == _OPENING:
-            if len(self._source):
-                self._state = _ELEMENT_NAME
-        elif state == _QUOTED:
-            self._state = _BEFORE_NAME
-        elif is_space(byte):
-            if state == _NAME:
-                self._state = _AFTER_NAME
-            elif state == _ELEMENT_NAME or state == _UNQUOTED:
-                self._state = _BEFORE_NAME
-        elif state == _BEFORE_VALUE:
-            is_quoted = byte == QUOTE or byte == APOSTROPHE
-            self._state = _QUOTED if is_quoted else _UNQUOTED
-            self._quote = byte
-            self._value_start = len(self._source) + (1 if is_quoted else 0)
-            self._is_value_full = False
-        elif byte == SLASH and state != _UNQUOTED:
-            self._state = _BEFORE_NAME
-        elif byte == EQUALS and (state == _NAME or state == _AFTER_NAME):
-            self._state = _BEFORE_VALUE
-        elif state == _BEFORE_NAME or state == _AFTER_NAME:
-            self._state = _NAME
+    def _enter(self, state: i64) -> None:
+        if state == NAME and self._state != NAME:
             self._attribute_start = len(self._source)
+        elif is_in_value(state):
+            self._value_start = len(self._source) + (0 if state == UNQUOTED else 1)
+            self._is_value_full = False
+        self._state = state
+
+    def _keep_byte(self, byte: i64) -> None:
+        if not self._is_full:
+            self._source.append(u8(byte))
+            self._check_size()
 
     def _keep_value(self, data: bytes, start: i64, end: i64) -> None:
         if self._is_full or self._is_value_full:

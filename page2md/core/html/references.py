@@ -1,6 +1,6 @@
 """Character references, such as `&amp;` and `&#233;` (WHATWG 13.2.5.72 to 13.2.5.80)."""
 
-from functools import cache
+from html.entities import html5
 from typing import Final
 
 from librt.strings import BytesWriter
@@ -20,7 +20,6 @@ from page2md.core.base.chars import (
     is_letter,
 )
 from page2md.core.base.spans import copy_span, find_byte
-from page2md.core.base.word_table import WordTable, extend_hash
 
 INCOMPLETE: Final = -1
 REPLACEMENT: Final = "\ufffd".encode()
@@ -28,24 +27,7 @@ REPLACEMENT: Final = "\ufffd".encode()
 _LONGEST_NAME: Final = 32
 _LONGEST_BARE_NAME: Final = 6  # of those that need no semicolon
 _PAST_UNICODE: Final = 0x110000
-# Most pages use only these, and need not load the whole list.
-_COMMON: Final = {
-    "amp": "&",
-    "lt": "<",
-    "gt": ">",
-    "quot": '"',
-    "nbsp": "\xa0",
-    "copy": "©",
-    "hellip": "…",
-    "lsquo": "‘",
-    "rsquo": "’",
-    "ldquo": "“",
-    "rdquo": "”",
-    "ndash": "–",
-    "mdash": "—",
-}
-_COMMON_TEXTS: Final = [b"", *[text.encode() for text in _COMMON.values()]]
-_COMMON_NUMBERS: Final = WordTable({name: index + 1 for index, name in enumerate(_COMMON)})
+_NAMED: Final = {name.encode(): text.encode() for name, text in html5.items()}
 
 
 def read_reference(data: bytes, start: i64, end: i64, is_last: bool) -> tuple[bytes, i64]:
@@ -56,23 +38,18 @@ def read_reference(data: bytes, start: i64, end: i64, is_last: bool) -> tuple[by
     if start + 1 < end and data[start + 1] == HASH:
         return _read_numeric(data, start, end, is_last)
     at = start + 1
-    hashed: i64 = 0
     while at < end and at - start <= _LONGEST_NAME and _is_alphanumeric(data[at]):
-        hashed = extend_hash(hashed, data[at])
         at += 1
     if at == end and not is_last:
         return b"", INCOMPLETE
     if at < end and data[at] == SEMICOLON:
-        common = _COMMON_NUMBERS.get(hashed)
-        if common and at - start <= _LONGEST_BARE_NAME + 1:  # longer names may share a hash
-            return _COMMON_TEXTS[common], at + 1
         text = named(data[start + 1 : at + 1])
-        if text:
+        if len(text) > 0:
             return text, at + 1
     at = min(at, start + 1 + _LONGEST_BARE_NAME)
     while at > start + 2:
         text = named(data[start + 1 : at])
-        if text:
+        if len(text) > 0:
             return text, at
         at -= 1
     return b"&", start + 1
@@ -80,7 +57,7 @@ def read_reference(data: bytes, start: i64, end: i64, is_last: bool) -> tuple[by
 
 def named(name: bytes) -> bytes:
     """The text of a name such as `copy;`, or nothing."""
-    return _all_names().get(name, b"")
+    return _NAMED.get(name, b"")
 
 
 def shorten_incomplete(reference: bytes) -> bytes:
@@ -148,10 +125,3 @@ def _character(value: i64) -> bytes:
 
 def _is_alphanumeric(byte: i64) -> bool:
     return is_letter(byte) or is_digit(byte)
-
-
-@cache
-def _all_names() -> dict[bytes, bytes]:
-    from html.entities import html5
-
-    return {name.encode(): text.encode() for name, text in html5.items()}

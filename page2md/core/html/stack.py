@@ -8,9 +8,9 @@ close nothing else. A reserve of deeper levels is kept for elements that mean or
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
+from page2md.core.base.numbers import zeros
 from page2md.core.html import attrs, tags
 from page2md.core.html.events import EventSink
 from page2md.core.html.formatting import Formatting
@@ -53,12 +53,12 @@ class OpenElements:
         self.formatting: Final = Formatting()
         self._sink: Final = sink
         self._warnings: Final = warnings
-        self._names: Final = vec[i64]([0] * (MAX_DEPTH + 1))
-        self._traits: Final = vec[i64]([0] * (MAX_DEPTH + 1))
+        self._names: Final = zeros(MAX_DEPTH + 1)
+        self._traits: Final = zeros(MAX_DEPTH + 1)
         # How many are open of each name. Unknown names share slots, which only costs a search.
-        self._counts: Final = vec[i64]([0] * (tags.COUNT + _UNKNOWN_SLOTS))
+        self._counts: Final = zeros(tags.COUNT + _UNKNOWN_SLOTS)
         # For each level from MAX_OPEN on, the inline and the block wrappers flattened into it.
-        self._flattened: Final = vec[i64]([0] * (2 * (MAX_DEPTH + 1 - MAX_OPEN)))
+        self._flattened: Final = zeros(2 * (MAX_DEPTH + 1 - MAX_OPEN))
         self._implied: Final = Tag()
 
     def name_at(self, level: i64) -> i64:

@@ -1,31 +1,33 @@
 """A start tag, read in place: its attributes stay offsets until someone asks for one."""
 
+from collections.abc import Mapping
 from typing import Final, final
 
-from librt.strings import read_i16_le
 from librt.vecs import vec
 from mypy_extensions import i64
 
 from page2md.core.base.chars import (
     AMPERSAND,
-    APOSTROPHE,
-    EQUALS,
     GREATER,
     HYPHEN,
     NUL,
     PLUS,
-    QUOTE,
     SLASH,
-    SPACE,
     ZERO,
     is_digit,
-    is_space,
     lowered,
 )
-from page2md.core.base.spans import find_byte, find_either, skip_space, skip_word, starts_with
-from page2md.core.base.word_table import hash_span
+from page2md.core.base.numbers import zeros
+from page2md.core.base.spans import find_either, skip_space, skip_word, starts_with
+from page2md.core.base.word_table import fingerprint, hash_span, hash_word, look_up
 from page2md.core.html import attrs
-from page2md.core.html.names import read_attribute_name, read_element_name
+from page2md.core.html.attribute_grammar import (
+    GAP,
+    find_element_name_end,
+    read_attribute,
+    skip_state,
+)
+from page2md.core.html.names import ATTRIBUTES, element_number, read_element_name
 from page2md.core.html.references import INCOMPLETE, REPLACEMENT, decode_attribute
 
 MAX_ATTRIBUTES: Final = 256
@@ -37,8 +39,11 @@ IN_MATHML: Final = 4
 IMPLIED: Final = 8  # the page has no start tag at this place
 UNPLACED_SEGMENT: Final = 16  # React content that no call moved: shown, though marked hidden
 
-_LOWER_O: Final = 0x6F
-_EQUALS_AND_QUOTE: Final = EQUALS | QUOTE << 8
+# An index has the start and end of each attribute's value, by its number, and then these.
+_PRESENT: Final = 2 * attrs.COUNT
+_COUNT: Final = _PRESENT + 1
+_FLAGS: Final = _PRESENT + 2
+
 _LARGEST_NUMBER: Final = 999_999_999
 
 
@@ -55,24 +60,35 @@ class Tag:
         self.start: i64 = 0  # `source[start:end]` is the tag as written
         self.end: i64 = 0
         self.name_end: i64 = 0
-        self._values: Final = vec[i64]([0] * (2 * attrs.COUNT))
-        self._listing: list[tuple[int, int, int, int]] | None = None
+        self._index: Final = zeros(_FLAGS + 1)
 
     def scan(self, data: bytes, start: i64, end: i64) -> i64:
         """Become the start or end tag whose `<` is at `start`; return its end, or INCOMPLETE."""
         at = start + 1
         if data[at] == SLASH:
             at += 1
-        name, at = read_element_name(data, at, end)
-        self.name = name
-        self.flags = self.present = self.attribute_count = 0
+        name_end = find_element_name_end(data, at, end)
+        self.name = read_element_name(data, at, name_end)
         if self.source is not data:
             self.source = data
         self.start = start
-        self.name_end = at
-        is_bare = at < end and data[at] == GREATER
-        self.end = at + 1 if is_bare else self._scan_attributes(data, at, end)
+        self.name_end = name_end
+        if name_end < end and data[name_end] == GREATER:
+            self.flags = self.present = self.attribute_count = 0
+            self.end = name_end + 1
+        else:
+            self.end = index_attributes(data, name_end, end, ATTRIBUTES.cells, self._index)
+            self.present = self._index[_PRESENT]
+            self.attribute_count = self._index[_COUNT]
+            self.flags = self._index[_FLAGS]
         return self.end
+
+    def add_attribute(self, attribute: i64, value: bytes) -> None:
+        """For `tag_of`. The value is put after `source`, outside the tag as written."""
+        self.present |= i64(1) << attribute
+        self._index[2 * attribute] = len(self.source)
+        self.source += value
+        self._index[2 * attribute + 1] = len(self.source)
 
     def is_end_tag(self) -> bool:
         return self.source[self.start + 1] == SLASH
@@ -82,10 +98,10 @@ class Tag:
 
     def value_start(self, attribute: i64) -> i64:
         """Where the raw value begins in `source`. Only for an attribute that the tag has."""
-        return self._values[2 * attribute]
+        return self._index[2 * attribute]
 
     def value_end(self, attribute: i64) -> i64:
-        return self._values[2 * attribute + 1]
+        return self._index[2 * attribute + 1]
 
     def value(self, attribute: i64) -> bytes:
         """The value with its references decoded; empty if the tag lacks the attribute."""
@@ -121,11 +137,15 @@ class Tag:
 
     def find(self, name: bytes) -> bytes | None:
         """The value of the attribute with this lower-case name. Slow: it reads the tag again."""
-        for name_start, name_end, start, end in self.attribute_spans():
-            if name_end - name_start == len(name) and starts_with(
-                self.source, name_start, name_end, name
-            ):
+        data = self.source
+        at = skip_state(GAP, data, self.name_end, self.end)
+        count: i64 = 0
+        while count < min(self.attribute_count, MAX_ATTRIBUTES):
+            name_end, start, end, gap = read_attribute(data, at, self.end)
+            if name_end - at == len(name) and starts_with(data, at, name_end, name):
                 return self._decode(start, end)
+            at = skip_state(GAP, data, gap, self.end)
+            count += 1
         return None
 
     def name_text(self) -> str:
@@ -140,53 +160,13 @@ class Tag:
 
     def attribute_spans(self) -> list[tuple[int, int, int, int]]:
         """The start and end in `source` of each attribute's name, and of its raw value."""
-        listing: list[tuple[int, int, int, int]] = []
-        self._listing = listing
-        self._scan_attributes(self.source, self.name_end, self.end)
-        self._listing = None
-        return listing
-
-    def _scan_attributes(self, data: bytes, at: i64, end: i64) -> i64:
-        present: i64 = 0
-        count: i64 = 0
-        while at < end:
-            byte: i64 = data[at]
-            if byte == SPACE and at + 1 < end:
-                at += 1
-                byte = data[at]
-            if byte == GREATER:
-                self.present = present
-                self.attribute_count = count
-                return at + 1
-            if is_space(byte) or byte == SLASH:
-                at += 1
-                if byte == SLASH and at < end and data[at] == GREATER:
-                    self.flags |= SELF_CLOSING
-                continue
-
-            name_start = at
-            attribute, at = read_attribute_name(data, at, end)
-            if byte | SPACE == _LOWER_O and starts_with(data, name_start, at, b"on"):
-                present |= 1 << attrs.HANDLER
-
-            name_end = at
-            if at + 2 <= end and read_i16_le(data, at) == _EQUALS_AND_QUOTE:
-                value_start = at + 2
-                value_end = find_byte(data, QUOTE, value_start, end)
-                at = value_end + 1
-            else:
-                value_start, value_end, at = _scan_value(data, at, end)
-
-            count += 1
-            if count > MAX_ATTRIBUTES:
-                continue
-            if attribute and not present >> attribute & 1:
-                present |= i64(1) << attribute
-                self._values[2 * attribute] = value_start
-                self._values[2 * attribute + 1] = value_end
-            if self._listing is not None:
-                self._listing.append((name_start, name_end, value_start, value_end))
-        return INCOMPLETE
+        spans: list[tuple[int, int, int, int]] = []
+        gap = self.name_end
+        while len(spans) < min(self.attribute_count, MAX_ATTRIBUTES):
+            at = skip_state(GAP, self.source, gap, self.end)
+            name_end, start, end, gap = read_attribute(self.source, at, self.end)
+            spans.append((at, name_end, start, end))
+        return spans
 
     def _decode(self, start: i64, end: i64) -> bytes:
         if find_either(self.source, AMPERSAND, NUL, start, end) == end:
@@ -198,22 +178,48 @@ class Tag:
         return (name.replace(b"\0", REPLACEMENT) if NUL in name else name).decode()
 
 
-def _scan_value(data: bytes, name_end: i64, end: i64) -> tuple[i64, i64, i64]:
-    """The start and end of the value after a name, and where the next attribute may begin."""
-    at = skip_space(data, name_end, end)
-    if at == end or data[at] != EQUALS:
-        return name_end, name_end, at
-    start = at = skip_space(data, at + 1, end)
-    if at < end and (data[at] == QUOTE or data[at] == APOSTROPHE):
-        at = find_byte(data, data[at], at + 1, end)
-        return start + 1, at, at + 1
-    while at < end and data[at] != GREATER and not is_space(data[at]):
-        at += 1
-    return start, at, at
+def index_attributes(data: bytes, gap: i64, end: i64, names: vec[i64], index: vec[i64]) -> i64:
+    """Fill the index of a tag whose name ends at `gap`; return its end, or INCOMPLETE.
+
+    A primitive. Names that are unknown, or repeated, all go to the unused place of attribute 0.
+    """
+    present: i64 = 0
+    count: i64 = 0
+    at = skip_state(GAP, data, gap, end)
+    while at < end and data[at] != GREATER:
+        name_end, value_start, value_end, gap = read_attribute(data, at, end)
+        count += 1
+        attribute = look_up(names, fingerprint(data, at, name_end, True))
+        if count > MAX_ATTRIBUTES or present >> attribute & 1:
+            attribute = 0
+        index[2 * attribute] = value_start
+        index[2 * attribute + 1] = value_end
+        if attribute or starts_with(data, at, name_end, b"on"):
+            present |= i64(1) << attribute
+        at = skip_state(GAP, data, gap, end)
+    if at >= end:
+        return INCOMPLETE
+    index[_PRESENT] = present
+    index[_COUNT] = count
+    index[_FLAGS] = SELF_CLOSING if at > gap and data[at - 1] == SLASH else 0
+    return at + 1
 
 
 def parse_tag(source: bytes) -> Tag:
     """A tag of its own from a whole start tag, such as `b'<a href="/">'`."""
     tag = Tag()
     tag.scan(source, 0, len(source))
+    return tag
+
+
+def tag_of(name: str, attributes: Mapping[str, str | None]) -> Tag:
+    """A tag from decoded parts. It has only the attributes that `attrs` names."""
+    tag = Tag()
+    tag.name = element_number(hash_word(name))
+    for key, value in attributes.items():
+        attribute = attrs.BY_NAME.get(key.lower(), 0)
+        if attribute and not tag.has(attribute):
+            tag.add_attribute(
+                attribute, (value or "").replace("&", "&amp;").encode(errors="replace")
+            )
     return tag

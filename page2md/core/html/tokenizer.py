@@ -26,7 +26,7 @@ from page2md.core.base.chars import (
     is_space,
     lowered,
 )
-from page2md.core.base.spans import find_byte, find_either, find_far, matching_length
+from page2md.core.base.spans import find_byte, find_either, matching_length
 from page2md.core.html.long_tag import LongTag, warn_of_long_tag
 from page2md.core.html.references import INCOMPLETE, REPLACEMENT, read_reference, shorten_incomplete
 from page2md.core.html.tag import MAX_ATTRIBUTES, Tag
@@ -52,7 +52,6 @@ _NO: Final = 0
 _YES: Final = 1
 _MAYBE: Final = 2  # the chunk ends before the answer
 
-_FAR: Final = 512
 _LONGEST_HELD_TAG: Final = 256
 # With what is held, a slice is shorter than the limit on a value, so no tag in it is too long.
 _SLICE: Final = 63 << 10
@@ -137,7 +136,7 @@ class Tokenizer:
             at, end = 0, len(data)
         self._held = b""
         self._base = self._fed - end
-        self._has_nul = find_far(data, NUL, at, end) < end
+        self._has_nul = find_byte(data, NUL, at, end) < end
         while at < end:
             if self._is_confined:
                 at = self._read_confined(data, at, end)
@@ -345,15 +344,12 @@ class Tokenizer:
         return self._hold(data, at, end)
 
     def _read_raw_text(self, data: bytes, start: i64, end: i64) -> i64:
-        at = last = start
-        is_far = False  # as the last gap was, so the next is likely to be
+        at = start
         while True:
             if self._state == RCDATA:
                 at = find_either(data, LESS, AMPERSAND, at, end)
             else:
-                at = find_far(data, LESS, at, end) if is_far else find_byte(data, LESS, at, end)
-                is_far = at - last > _FAR
-                last = at
+                at = _find_possible_end(data, at, end)
             if at == end:
                 self._text(data, start, end)
                 return end
@@ -428,6 +424,14 @@ class Tokenizer:
             return _NO
         following: i64 = data[at + matched]
         return _YES if following == GREATER or following == SLASH or is_space(following) else _NO
+
+
+def _find_possible_end(data: bytes, at: i64, end: i64) -> i64:
+    """The first `<` that may begin `</` or `<!`, or `end`."""
+    at = find_byte(data, LESS, at, end)
+    while at + 1 < end and data[at + 1] != SLASH and data[at + 1] != BANG:
+        at = find_byte(data, LESS, at + 1, end)
+    return at
 
 
 def _comment_closing_length(data: bytes, start: i64, end: i64) -> i64:

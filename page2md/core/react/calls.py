@@ -4,6 +4,7 @@ It reads just enough JavaScript to tell a statement at the top level from text t
 like one: strings, templates, comments, regular expressions, brackets, and the previous token.
 """
 
+import json
 from typing import Final, final
 
 from librt.strings import BytesWriter
@@ -328,8 +329,6 @@ def _unescape(literal: bytes) -> bytes:
     """React writes an id as JSON, with escapes for characters such as `<`."""
     if BACKSLASH not in literal:
         return literal
-    import json
-
     try:
         text: str = json.loads(b'"' + literal + b'"')
         return text.encode()

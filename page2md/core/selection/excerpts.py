@@ -12,9 +12,8 @@ from page2md.core.conventions.hidden import hiding
 from page2md.core.html import attrs, tags
 from page2md.core.html.events import EventSink
 from page2md.core.html.tag import Tag, parse_tag
-from page2md.core.reading import flags
-from page2md.core.reading.element import Element
-from page2md.core.reading.lexicon import LEXICON
+from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.precedence import LEXICON
 
 # Hundreds of ancestors may be kept at once. A longer tag keeps only what bears on reading.
 MAX_ANCESTOR_BYTES: Final = 2 << 10
@@ -57,17 +56,13 @@ class Excerpts:
         self._match_name: i64 = 0
         self._is_wrapped = False
         self._tag: Final = Tag()
-        self._element: Final = Element(LEXICON)
+        self._element: Final = HtmlElement(LEXICON)
 
     def enter(self, tag: Tag) -> None:
         self._depth += 1
         element = self._element
         element.read(tag)
-        always_applies = (
-            element.hiding != 0
-            or element.marks & (flags.CODE_WRAPPER | flags.CODE_BLOCK) != 0
-            or element.name in _CONTEXTS
-        )
+        always_applies = element.hiding != 0 or element.holds_code() or element.name in _CONTEXTS
         if always_applies or tag.name in _HOLDERS:
             self._ancestors.append(_Ancestor(tag, self._depth, always_applies))
 

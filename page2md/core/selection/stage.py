@@ -7,8 +7,8 @@ from mypy_extensions import i64
 from page2md.core.html import attrs, tags
 from page2md.core.html.events import EventSink
 from page2md.core.html.tag import Tag, parse_tag
-from page2md.core.reading.element import Element
-from page2md.core.reading.lexicon import LEXICON
+from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.precedence import LEXICON
 from page2md.core.selection.excerpts import PLAIN_BLOCK, Excerpts
 from page2md.core.selection.matcher import Matcher
 from page2md.core.selection.selectors import compile_selector
@@ -29,7 +29,7 @@ class Selection(EventSink):
         self._exclude = _matcher(options.exclude, "exclude")
         self._matches: Final = matches
         self._excerpts: Final = Excerpts()
-        self._element: Final = Element(LEXICON)
+        self._element: Final = HtmlElement(LEXICON)
         self.has_matched = False
         # How many elements are open in the outermost match, and in the outermost excluded one.
         self._in_match: i64 = 0
@@ -99,6 +99,6 @@ class Selection(EventSink):
             gap = parse_tag(f"<{tag.name_text()} colspan={columns} rowspan={rows}>".encode())
             self._sink.open(gap)
             self._sink.close(gap.name)
-        elif self._element.is_block() and not self._element.is_unseen():
+        elif self._element.is_block() and not self._element.is_hidden():
             self._sink.open(PLAIN_BLOCK)
             self._sink.close(tags.DIV)

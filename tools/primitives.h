@@ -1,0 +1,304 @@
+/* The primitives: functions of the core, rewritten to read 16 bytes at a time with SSE2 or NEON.
+ *
+ * `spans__find_byte` stands in for `find_byte` in `spans.py`, which is its definition and says what
+ * it does. Other processors and compilers use the Python. tests/core/base/test_primitives.py holds
+ * the two equal. Whatever the arguments, nothing here reads or writes outside an object.
+ */
+
+#define PRIMITIVE static inline __attribute__((always_inline))
+#define HELPER static inline __attribute__((always_inline))
+#define LARGE_PRIMITIVE static __attribute__((noinline))
+
+/* Vectors. A comparison gives flags: 0xFF in each byte that passes. */
+
+typedef uint8_t Vector __attribute__((vector_size(16)));
+typedef uint64_t Halves __attribute__((vector_size(16)));
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#define BITS_PER_FLAG 1
+#define BITS(flags) ((uint64_t)(unsigned)_mm_movemask_epi8((__m128i)(flags)))
+#else
+#include <arm_neon.h>
+#define BITS_PER_FLAG 4
+#define BITS(flags) vget_lane_u64((uint64x1_t)vshrn_n_u16((uint16x8_t)(flags), 4), 0)
+#endif
+
+#define FIRST_FLAG(bits) (__builtin_ctzll(bits) / BITS_PER_FLAG)
+#define BETWEEN(v, low, high) ((Vector)((v) - (low)) <= (high) - (low))
+#define IS_SPACE(v) (((v) == ' ') | BETWEEN(v, '\t', '\n') | BETWEEN(v, '\f', '\r'))
+#define BYTES(data) ((const uint8_t *)((PyBytesObject *)(data))->ob_sval)
+#define SIZE(data) (((PyVarObject *)(data))->ob_size)
+
+static const Vector PLACES = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+static __attribute__((noinline)) Vector load_near_edge(PyObject *data, int64_t at) {
+    Vector v = {0};
+    for (int i = 0; i < 16; i++)
+        if (at + i >= 0 && at + i < SIZE(data)) v[i] = BYTES(data)[at + i];
+    return v;
+}
+
+/* The 16 bytes from `at`, with zeros for those outside the data. */
+HELPER Vector load(PyObject *data, int64_t at) {
+    if (unlikely(at < 0 || at + 16 > SIZE(data))) return load_near_edge(data, at);
+    Vector v;
+    memcpy(&v, BYTES(data) + at, 16);
+    return v;
+}
+
+HELPER Vector first_bytes(Vector v, int64_t count) {
+    return v & (Vector)(PLACES < (uint8_t)(count < 16 ? count : 16));
+}
+
+HELPER int is_space(uint8_t byte) { return byte <= ' ' && (0x100003600 >> byte & 1); }
+
+/* Narrows a span to the data. */
+#define CLAMP(data, at, end) \
+    if (unlikely(end > SIZE(data))) end = SIZE(data); \
+    if (unlikely(at < 0)) at = 0
+
+/* Returns the index of the first byte that `flags` marks in the vector `v`, or `end`. */
+#define FIND(data, at, end, flags) \
+    CLAMP(data, at, end); \
+    for (; at < end; at += 16) { \
+        Vector v = load(data, at); \
+        uint64_t bits = BITS(flags); \
+        if (bits) return at + FIRST_FLAG(bits) < end ? at + FIRST_FLAG(bits) : end; \
+    } \
+    return end
+
+/* spans.py */
+
+PRIMITIVE int64_t spans__find_byte(PyObject *data, int64_t byte, int64_t at, int64_t end) {
+    CLAMP(data, at, end);
+    if (likely(at + 64 <= SIZE(data))) { /* the library's search repays its call only from afar */
+        for (int part = 0; part < BITS_PER_FLAG; part++) {
+            uint64_t bits = 0;
+            for (int i = 0; i < 4 / BITS_PER_FLAG; i++)
+                bits |= BITS(load(data, at + 16 * i) == (uint8_t)byte) << 16 * i;
+            if (likely(bits)) return at + FIRST_FLAG(bits) < end ? at + FIRST_FLAG(bits) : end;
+            at += 64 / BITS_PER_FLAG;
+        }
+    }
+    const uint8_t *found = at < end ? memchr(BYTES(data) + at, byte, end - at) : NULL;
+    return found ? found - BYTES(data) : end;
+}
+
+PRIMITIVE int64_t spans__find_either(
+    PyObject *data, int64_t one, int64_t other, int64_t at, int64_t end
+) {
+    FIND(data, at, end, (v == (uint8_t)one) | (v == (uint8_t)other));
+}
+
+PRIMITIVE int64_t spans__find_blank(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, v <= ' ');
+}
+
+PRIMITIVE int64_t spans__skip_blank(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, v > ' ');
+}
+
+PRIMITIVE int64_t spans__skip_space(PyObject *data, int64_t at, int64_t end) {
+    if (at >= end || ((uint64_t)at < (uint64_t)SIZE(data) && BYTES(data)[at] > ' ')) return at;
+    FIND(data, at, end, ~IS_SPACE(v));
+}
+
+PRIMITIVE int64_t spans__skip_word(PyObject *data, int64_t at, int64_t end) {
+    if (at >= end) return at;
+    FIND(data, at, end, IS_SPACE(v));
+}
+
+PRIMITIVE char spans__copy_span(PyObject *out, PyObject *data, int64_t at, int64_t end) {
+    BytesWriterObject *writer = (BytesWriterObject *)out;
+    CLAMP(data, at, end);
+    if (at >= end) return CPY_NONE;
+    if (!CPyBytesWriter_EnsureSize(writer, end - at + 32)) return CPY_NONE_ERROR;
+    if (end - at <= 32 && at + 32 <= SIZE(data)) /* a copy of fixed size needs no call */
+        memcpy(writer->buf + writer->len, BYTES(data) + at, 32);
+    else
+        memcpy(writer->buf + writer->len, BYTES(data) + at, end - at);
+    writer->len += end - at;
+    return CPY_NONE;
+}
+
+/* runs.py */
+
+#define SECOND_SPACE(v, data, at) (((v) == ' ') & (load(data, (at) - 1) == ' '))
+
+PRIMITIVE int64_t runs__skip_ascii_words(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, ~BETWEEN(v, ' ', '~') | SECOND_SPACE(v, data, at));
+}
+
+PRIMITIVE int64_t runs__skip_plain_text(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, ~BETWEEN(v, ' ', 'z') | BETWEEN(v, '[', '`') | (v == '&') | (v == '*')
+        | (v == '<') | (v == '@') | SECOND_SPACE(v, data, at));
+}
+
+PRIMITIVE int64_t runs__skip_plain_url(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, ~BETWEEN(v, '!', '~') | (v == '"') | BETWEEN(v, '\'', ')')
+        | BETWEEN(v, ';', '<') | (v == '>') | (v == '@') | BETWEEN(v, '[', '^') | (v == '`')
+        | BETWEEN(v, '{', '}') | (((v == '.') | (v == '%')) & (load(data, at - 1) == '/')));
+}
+
+/* utf8.py */
+
+PRIMITIVE int64_t utf8__skip_ascii(PyObject *data, int64_t at, int64_t end) {
+    CLAMP(data, at, end);
+    for (; at + 64 <= end; at += 64) {
+        Vector all = load(data, at) | load(data, at + 16) | load(data, at + 32) | load(data, at + 48);
+        if (BITS(all >= 0x80)) break;
+    }
+    FIND(data, at, end, v >= 0x80);
+}
+
+/* Flags the bytes that cannot follow the three before them. */
+HELPER Vector utf8_faults(PyObject *data, int64_t at) {
+    Vector v = load(data, at), last = load(data, at - 1);
+    Vector must_continue =
+        (Vector)((last >= 0xC0) | (load(data, at - 2) >= 0xE0) | (load(data, at - 3) >= 0xF0));
+    Vector is_no_byte = (Vector)(BETWEEN(v, 0xC0, 0xC1) | (v >= 0xF5));
+    Vector is_overlong = (Vector)(((last == 0xE0) & (v < 0xA0)) | ((last == 0xF0) & (v < 0x90)));
+    Vector is_no_character = (Vector)(((last == 0xED) & (v > 0x9F)) | ((last == 0xF4) & (v > 0x8F)));
+    return (must_continue ^ (Vector)BETWEEN(v, 0x80, 0xBF)) | is_no_byte | is_overlong | is_no_character;
+}
+
+LARGE_PRIMITIVE char utf8__is_utf8(PyObject *data) {
+    int64_t at = 0;
+    while ((at = utf8__skip_ascii(data, at, SIZE(data))) < SIZE(data)) {
+        do { /* until a vector is all ASCII, as the zeros after the data are */
+            if (BITS(utf8_faults(data, at))) return 0;
+            at += 16;
+        } while (BITS(load(data, at - 16) >= 0x80));
+    }
+    return 1;
+}
+
+PRIMITIVE int64_t utf8__count_characters(PyObject *data, int64_t at, int64_t end) {
+    CLAMP(data, at, end);
+    int64_t count = at < end ? end - at : 0;
+    for (; at < end; at += 16) {
+        uint64_t bits = BITS(BETWEEN(first_bytes(load(data, at), end - at), 0x80, 0xBF));
+        if (bits) count -= __builtin_popcountll(bits) / BITS_PER_FLAG;
+    }
+    return count;
+}
+
+/* json_text.py */
+
+/* The `offset`th byte after each, or 0 past the span. */
+#define AHEAD(offset) first_bytes(load(data, at + offset), end - at > offset ? end - at - offset : 0)
+
+PRIMITIVE int64_t json_text__find_json_escape(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, (v < ' ') | (v == '"') | (v == '\\') | ((v == 0xC2) & (AHEAD(1) == 0x85))
+        | ((v == 0xE2) & (AHEAD(1) == 0x80) & BETWEEN(AHEAD(2), 0xA8, 0xA9)));
+}
+
+/* word_table.py */
+
+#define MIXER UINT64_C(0x1F3779B97F4A7C15)
+#define FINGERPRINT_MASK ((UINT64_C(1) << 62) - 1)
+
+PRIMITIVE int64_t word_table__hash_span(PyObject *data, int64_t at, int64_t end) {
+    CLAMP(data, at, end);
+    uint64_t hashed = 0;
+    for (; at < end; at++) {
+        unsigned byte = BYTES(data)[at];
+        hashed = hashed * 251 + (byte | (byte - 'A' < 26) << 5);
+    }
+    return hashed & ((UINT64_C(1) << 55) - 1);
+}
+
+HELPER uint64_t mix(uint64_t mixed, uint64_t number) {
+    mixed = ((mixed ^ number) + (number >> 32)) * MIXER & FINGERPRINT_MASK;
+    return mixed ^ mixed >> 31;
+}
+
+PRIMITIVE int64_t word_table__fingerprint(PyObject *data, int64_t at, int64_t end, char ignores_case) {
+    CLAMP(data, at, end);
+    uint64_t mixed = (end - at) * MIXER & FINGERPRINT_MASK;
+    for (; at < end; at += 16) {
+        Vector v = first_bytes(load(data, at), end - at);
+        if (ignores_case) v |= (Vector)BETWEEN(v, 'A', 'Z') & 0x20;
+        mixed = mix(mix(mixed, ((Halves)v)[0]), ((Halves)v)[1]);
+    }
+    return mixed | 1;
+}
+
+PRIMITIVE int64_t word_table__look_up(VecI64 cells, int64_t hashed) {
+    if (unlikely(cells.len < 2)) return 0;
+    int64_t mask = (cells.len - 2) & ~1, cell = hashed * MIXER >> 40 & mask;
+    /* One test for "found" and "not there", which the processor cannot foretell. */
+    for (;; cell = (cell + 2) & mask) {
+        uint64_t key = cells.items[cell], difference = key ^ hashed;
+        if (likely((key < difference ? key : difference) == 0)) return cells.items[cell + 1];
+    }
+}
+
+/* attribute_grammar.py */
+
+PRIMITIVE int64_t attribute_grammar__find_element_name_end(PyObject *data, int64_t at, int64_t end) {
+    if (at >= end) return at;
+    FIND(data, at, end, IS_SPACE(v) | (v == '/') | (v == '>'));
+}
+
+HELPER int64_t find_attribute_name_end(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, IS_SPACE(v) | (v == '/') | BETWEEN(v, '=', '>'));
+}
+
+HELPER int64_t find_unquoted_end(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, IS_SPACE(v) | (v == '>'));
+}
+
+/* tag.py */
+
+enum { INCOMPLETE = -1, MAX_ATTRIBUTES = 256, PRESENT = 2 * 63, COUNT, FLAGS };
+
+LARGE_PRIMITIVE int64_t tag__index_attributes(
+    PyObject *data, int64_t gap, int64_t end, VecI64 names, VecI64 index
+) {
+    CLAMP(data, gap, end);
+    if (unlikely(index.len <= FLAGS)) return INCOMPLETE;
+    const uint8_t *bytes = BYTES(data);
+    uint64_t present = 0;
+    int64_t count = 0, at;
+    for (;;) {
+        if (unlikely(gap >= end)) return INCOMPLETE;
+        at = gap + (bytes[gap] == ' ');
+        while (at < end && unlikely(bytes[at] == '/' || is_space(bytes[at]))) at++;
+        if (unlikely(at >= end)) return INCOMPLETE;
+        if (bytes[at] == '>') break;
+
+        int64_t name_end = find_attribute_name_end(data, at + 1, end);
+        int64_t value_start = name_end, value_end = name_end;
+        gap = spans__skip_space(data, name_end, end);
+        if (likely(gap < end && bytes[gap] == '=')) {
+            gap = spans__skip_space(data, gap + 1, end);
+            if (unlikely(gap >= end)) return INCOMPLETE;
+            if (likely(bytes[gap] == '"' || bytes[gap] == '\'')) {
+                value_start = gap + 1;
+                value_end = spans__find_byte(data, bytes[gap], value_start, end);
+                gap = value_end + 1;
+            } else if (bytes[gap] != '>') {
+                value_start = gap;
+                gap = value_end = find_unquoted_end(data, gap, end);
+            }
+        }
+
+        uint64_t attribute = word_table__look_up(names, word_table__fingerprint(data, at, name_end, 1)) & 63;
+        attribute &= -(uint64_t)((++count <= MAX_ATTRIBUTES) & ~present >> attribute & 1);
+        index.items[2 * attribute] = value_start;
+        index.items[2 * attribute + 1] = value_end;
+        /* A bytes object ends with a NUL, so the byte after a name's first is always there. */
+        uint64_t is_handler = ((bytes[at] | 0x20) == 'o') & ((bytes[at + 1] | 0x20) == 'n');
+        present |= ((attribute != 0) | is_handler) << attribute;
+    }
+    index.items[PRESENT] = present;
+    index.items[COUNT] = count;
+    index.items[FLAGS] = at > gap && bytes[at - 1] == '/';
+    return at + 1;
+}
+
+/* spill.py */
+
+PRIMITIVE char spill__check_signals(void) { return PyErr_CheckSignals() ? CPY_NONE_ERROR : CPY_NONE; }
