@@ -12,10 +12,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from queue import SimpleQueue
 
+from page2md.batch.intake import intake
 from page2md.batch.job import Job
 from page2md.batch.plan import Planner, Position, Step
+from page2md.batch.sources.entries import Entry
 from page2md.batch.sources.files import File
-from page2md.batch.urls import with_urls_fetched
 from page2md.batch.workers.pool import Pool, Result
 from page2md.batch.workers.tasks import Payload, RangeTask, Report
 from page2md.net.settings import FetchSettings
@@ -40,13 +41,22 @@ def run(
     jobs: int,
     start: Position = _BEGINNING,
 ) -> Generator[Done, None, None]:
-    """Closing the generator ends the workers."""
+    """Convert all of `inputs` that lies after `start`. Closing the generator ends the workers."""
     with ExitStack() as resources:
-        pool = Pool(job, jobs)
-        planner = Planner(start, job.max_bytes, pool.new_payload)
-        remaining = islice(inputs, start.file, None)
-        items = with_urls_fetched(remaining, job.options, settings, resources)
-        submitted = resources.enter_context(closing(_submitted(planner.steps(items), pool)))
+        items = intake(islice(inputs, start.file, None), job, settings, resources)
+        yield from perform(items, job, jobs, start)
+
+
+def perform(
+    items: Iterable[File | Iterator[Entry]], job: Job, jobs: int, start: Position = _BEGINNING
+) -> Generator[Done, None, None]:
+    """`items` begin with the one that `start` is in, and are read on another thread.
+
+    An item that is an iterator of entries gives one Done of its own, without waiting for the next.
+    """
+    pool = Pool(job, jobs)
+    planner = Planner(start, job.max_bytes, pool.new_payload)
+    with closing(_submitted(planner.steps(items), pool)) as submitted:
         offset = 0
         for step, future in submitted:
             task, position = step.task, step.position

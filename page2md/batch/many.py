@@ -11,11 +11,15 @@ from page2md.api.checking import check_options
 from page2md.api.inputs import InputTypeError
 from page2md.api.records import Record
 from page2md.api.signatures import takes_keywords
+from page2md.batch.engine import run
+from page2md.batch.intake import intake
 from page2md.batch.job import Job, Tally
 from page2md.batch.sources.entries import MAX_BODY
 from page2md.batch.sources.files import File
-from page2md.batch.sources.listing import Listing, OpenFile
-from page2md.batch.urls import with_urls_fetched
+from page2md.batch.sources.globs import Globs
+from page2md.batch.sources.listing import Listing
+from page2md.batch.sources.opening import OpenFile
+from page2md.batch.time_limit import PAGE_TIMEOUT
 from page2md.errors import OptionError
 from page2md.net.settings import FetchOptions, FetchSettings
 from page2md.options import Options
@@ -30,24 +34,34 @@ def convert_many(
     jobs: int = 1,
     *,
     root_url: str | None = None,
+    match: str | Iterable[str] | None = None,
+    skip: str | Iterable[str] | None = None,
+    page_timeout: float = PAGE_TIMEOUT,
     **options: Unpack[FetchOptions],
 ) -> Generator[Record, None, None]:
     """Convert the pages of archives, folders, files and URLs, and give a dict for each, in order.
 
     A page or file that fails gives a record whose `status` is "error". With more than one of
     `jobs`, worker processes convert; they end when the iterator is exhausted or closed. Under
-    `root_url`, a file's base URL is that URL plus its relative path.
+    `root_url`, a file's base URL is that URL plus its relative path. `match` and `skip` are globs
+    that choose pages by URL or path. A page may take `page_timeout` seconds of CPU time, and as
+    many again for each MB.
     """
     if type(jobs) is not int or jobs < 1:
-        raise OptionError(f"jobs must be a whole number, 1 or more, not {jobs!r}")
+        raise OptionError(f"`jobs` must be a whole number, 1 or more, not {jobs!r}")
     keywords = dict(options)
     settings = FetchSettings.take_from(keywords)
-    job = Job(Options.from_keywords(keywords), max_bytes=options.get("max_bytes", MAX_BODY))
+    job = Job(
+        Options.from_keywords(keywords),
+        max_bytes=options.get("max_bytes", MAX_BODY),
+        globs=Globs.of(match, skip),
+        page_timeout=page_timeout,
+    )
     check_options(job.options)
     is_one = isinstance(path_or_paths, str | bytes) or not isinstance(path_or_paths, Iterable)
     paths = [path_or_paths] if is_one else path_or_paths
     assert isinstance(paths, Iterable)
-    listing = Listing(map(_name_of, paths), root_url)
+    listing = Listing(map(_name_of, paths), root_url, limits=job.options.limits)
     if jobs == 1:
         return _convert_here(listing, job, settings)
     return _convert_in_workers(listing, job, settings, jobs)
@@ -63,7 +77,7 @@ def _convert_here(
     listing: Listing, job: Job, settings: FetchSettings
 ) -> Generator[Record, None, None]:
     with ExitStack() as resources:
-        for item in with_urls_fetched(listing, job.options, settings, resources):
+        for item in intake(listing, job, settings, resources):
             entries = chain.from_iterable(OpenFile(item)) if isinstance(item, File) else item
             yield from job.records(entries, Tally())
 
@@ -71,8 +85,6 @@ def _convert_here(
 def _convert_in_workers(
     listing: Listing, job: Job, settings: FetchSettings, jobs: int
 ) -> Generator[Record, None, None]:
-    from page2md.batch.engine import run
-
     with closing(run(listing, job, settings, jobs)) as results:
         for done in results:
             yield from map(json.loads, split(done.output.chunks(), b"\n"))

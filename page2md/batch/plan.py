@@ -13,8 +13,8 @@ from zlib_ng.zlib_ng import crc32
 
 from page2md.batch.sources.entries import Entry, StoredPage
 from page2md.batch.sources.files import File
-from page2md.batch.sources.listing import OpenFile
-from page2md.batch.sources.warc_file import WarcFile
+from page2md.batch.sources.opening import OpenFile
+from page2md.batch.sources.warc_file import RemoteWarc, WarcFile
 from page2md.batch.workers.tasks import EntriesTask, Payload, RangeTask, Task
 from page2md.errors import InputError, LimitError, OptionError
 from page2md.transfer.body import limited
@@ -33,14 +33,16 @@ _ENTRY_WEIGHT = 4 << 10  # bounds the entries of a task, however small they are
 class Position:
     """All before this is done: `file` files, then `part` parts of the next, then up to `at`.
 
-    `at` is an offset in a span, and otherwise a number of entries. `checksum` covers those entries
-    if they came from a pipe, which has no size or date to be known by.
+    `at` is an offset in a WARC that workers share, and otherwise a number of entries. In a WARC on
+    a server they count from `offset`. `checksum` covers those entries if they came from a pipe or
+    a server, which have no size or date to be known by.
     """
 
     file: int = 0
     part: int = 0
     at: int = 0
     checksum: int = 0
+    offset: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,8 +84,9 @@ class Planner:
             before = self._progress
             if isinstance(item, File):
                 yield from self._file_steps(item, number)
-                self._progress = before + (item.size or 0)
+                self._progress = before + (URL_WEIGHT if item.download else item.size or 0)
             else:
+                yield from self._flush()
                 for entry in item:
                     self._pack(entry)
                 self._position, self._progress = Position(number + 1), before + URL_WEIGHT
@@ -100,32 +103,41 @@ class Planner:
                 yield from self._flush()
                 yield from self._ranges(part, position, before + part.base)
                 continue
-            entries = iter(part)
-            self._pass_over(entries, position, file)
+            warc = part.open(position.offset) if isinstance(part, RemoteWarc) else None
+            entries = warc.entries() if warc else iter(part)
+            version = crc32(opened.version.encode())
+            self._pass_over(entries, position, file, version)
             for entry in entries:
-                checksum = self._pack(entry, position.checksum)
-                position = Position(number, index, position.at + 1, checksum if file.is_pipe else 0)
+                if warc and warc.restart != position.offset:
+                    position = Position(number, index, offset=warc.restart)
+                checksum = self._pack(entry, position.checksum if position.at else version)
+                position = Position(
+                    number, index, position.at + 1, checksum if file.is_pipe else 0, position.offset
+                )
                 self._position, self._progress = position, before + opened.bytes_read
                 if isinstance(entry, StoredPage) and isinstance(entry.body, Path):
                     self._task.weight += file.size or 0
                 if self._task.weight >= self.entries.size:
                     yield from self._flush()
 
-    def _ranges(self, span: WarcFile, position: Position, progress: int) -> Iterator[Step]:
+    def _ranges(self, warc: WarcFile, position: Position, progress: int) -> Iterator[Step]:
         start = position.at
-        while start < span.size:
-            stop = min(start + self.ranges.size, span.size)
-            task = RangeTask(span, start, stop, is_exact=start == position.at)
+        while start < warc.size:
+            stop = min(start + self.ranges.size, warc.size)
+            task = RangeTask(warc, start, stop, is_exact=start == position.at)
             yield Step(task, None, position, progress + stop)
             start = stop
 
-    def _pass_over(self, entries: Iterator[Entry], position: Position, file: File) -> None:
-        count = checksum = 0
+    def _pass_over(
+        self, entries: Iterator[Entry], position: Position, file: File, checksum: int
+    ) -> None:
+        """`checksum` starts as that of the file's version, if a server gave one."""
+        count = 0
         for entry in islice(entries, position.at):
             count += 1
             if file.is_pipe:
                 _, checksum = self._copy(entry, len, checksum)
-        if (count, checksum) != (position.at, position.checksum):
+        if position.at and (count, checksum) != (position.at, position.checksum):
             raise OptionError("cannot resume: the input is not what the earlier run read")
 
     def _pack(self, entry: Entry, checksum: int = 0) -> int:

@@ -48,6 +48,11 @@ def decoded(chunks: Iterable[bytes], codings: str, on_cut: Callable[[], object])
     yield from body.chunks()
 
 
+def is_compressed(body: ByteStream) -> bool:
+    """Whether `decoded` would change this body even with no coding declared."""
+    return _signed_codec(body) is not None
+
+
 def limited(chunks: Iterable[bytes], max_bytes: int) -> Iterator[bytes]:
     size = 0
     for chunk in chunks:

@@ -1,12 +1,14 @@
 """A stream of bytes that can look ahead, search, and go back a little, even on a pipe."""
 
+import codecs
 import re
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import IO
 
-from page2md.errors import InputError
+from page2md.errors import Error, InputError
 
 CHUNK = 48 << 10
 """The size of a read."""
@@ -33,7 +35,8 @@ class ByteStream:
     """Reads chunks that start at `position`. Once they have raised an error, they are at an end."""
 
     def __init__(self, chunks: Iterable[bytes], position: int = 0) -> None:
-        self._chunks = filter(None, chunks)
+        self.postponed: Damage | None = None
+        self._chunks: Iterator[bytes] = filter(None, chunks)
         self._data = b""
         self._at = 0
         self._end = position
@@ -43,7 +46,7 @@ class ByteStream:
 
     @property
     def position(self) -> int:
-        return self._end - self.buffered
+        return self._end - len(self._data) + self._at
 
     @property
     def place(self) -> str:
@@ -55,9 +58,17 @@ class ByteStream:
 
     def peek(self, size: int) -> bytes:
         """The next `size` bytes, left unread. Fewer only at the end."""
-        while self.buffered < size and self._fill():
+        while len(self._data) - self._at < size and self._fill():
             pass
         return self._data[self._at : self._at + size]
+
+    def glance(self, size: int) -> bytes:
+        """As `peek`, but damage only makes it fewer, and waits until reading gets there."""
+        try:
+            return self.peek(size)
+        except Damage as damage:
+            self.postpone(damage)
+            return self._data[self._at :]
 
     def take(self, size: int) -> bytes:
         """The next `size` bytes. Fewer only at the end."""
@@ -67,12 +78,16 @@ class ByteStream:
 
     def read(self, limit: int = CHUNK) -> bytes:
         """What is at hand, up to `limit` bytes. Empty only at the end."""
-        if not self.buffered:
+        if self._at == len(self._data):
             self._fill()
-        return self.take(min(limit, self.buffered))
+        data = self._data[self._at : self._at + limit]
+        self._at += len(data)
+        return data
 
     def chunks(self) -> Iterator[bytes]:
-        while chunk := self.read():
+        """The rest, in the chunks that it comes in."""
+        while self._at < len(self._data) or self._fill():
+            chunk, self._at = self._data[self._at :], len(self._data)
             yield chunk
 
     def exactly(self, size: int) -> Iterator[bytes]:
@@ -103,21 +118,27 @@ class ByteStream:
         """Give back the end of what the last call read."""
         self._at -= size
 
-    def mark(self) -> None:
-        """Keep what is read from here on, for `rewind`."""
+    def mark(self) -> int:
+        """Keep what is read from this position on, for `rewind`."""
         self._mark = self.position
         self._history.clear()
         self._history_size = 0
+        return self._mark
 
-    def rewind(self) -> None:
-        """Go back to one byte past the mark, or as near to it as HISTORY allows."""
+    def rewind(self, past: int) -> None:
+        """Go back to `past` bytes after the mark, or as near to it as HISTORY allows."""
         if self._mark is not None:
-            target = min(max(self._mark + 1, self.position - HISTORY), self._end)
+            target = min(max(self._mark + past, self.position - HISTORY), self._end)
             if self._history:
                 self._data = b"".join([*self._history, self._data])
                 self._history.clear()
             self._at = len(self._data) - (self._end - target)
             self._mark = None
+
+    def postpone(self, damage: Damage) -> None:
+        """Raise the damage that ended the chunks once more, when their end is reached again."""
+        self.postponed = damage
+        self._chunks = _raising(damage)
 
     def _pull(self) -> bytes:
         return next(self._chunks, b"")
@@ -138,13 +159,35 @@ class ByteStream:
         self._end += len(chunk)
 
 
-def file_chunks(file: IO[bytes], size: int = sys.maxsize) -> Iterator[bytes]:
+def _raising(damage: Damage) -> Iterator[bytes]:
+    yield from ()
+    raise damage
+
+
+@contextmanager
+def reading() -> Iterator[None]:
+    """To those who read a file, a failure of its disk or its server is damage at that place."""
     try:
+        yield
+    except (OSError, Error) as error:
+        raise Damage(getattr(error, "strerror", None) or str(error)) from error
+
+
+def file_chunks(file: IO[bytes], size: int = sys.maxsize) -> Iterator[bytes]:
+    with reading():
         while chunk := file.read(min(size, CHUNK)):
             size -= len(chunk)
             yield chunk
-    except OSError as error:
-        raise Damage(error.strerror or str(error)) from error
+
+
+def utf_8(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """A text file without its byte order mark, and in UTF-8 if that says UTF-16."""
+    stream = ByteStream(chunks)
+    if stream.peek(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return map(str.encode, codecs.iterdecode(stream.chunks(), "utf-16", "replace"))
+    if stream.peek(3) == codecs.BOM_UTF8:
+        stream.take(3)
+    return stream.chunks()
 
 
 def split(chunks: Iterable[bytes], separator: bytes) -> Iterator[bytes]:

@@ -181,7 +181,7 @@ def peek_head(raw: ByteStream, size: int) -> bytes:
         size += 128 << 10
     elif BZIP2.magic.match(head):
         size += 1 << 20
-    return raw.peek(size)
+    return raw.glance(size)
 
 
 def _with_dictionary(head: bytes) -> Codec:

@@ -1,4 +1,4 @@
-"""What reading an input gives: a document to convert, a fault to report, or a skip to count."""
+"""What reading an input gives: a page to convert, a fault to report, or a skip to count."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from pathlib import Path
 from page2md.page import Provenance
 from page2md.transfer.body import limited
 from page2md.transfer.byte_stream import Damage, drain, file_chunks
-from page2md.transfer.compression import unpacked
 
 MAX_BODY = 1 << 30
 """The default limit of a page after decompression, which stops a bomb within seconds."""
@@ -15,56 +14,67 @@ MAX_BODY = 1 << 30
 Unwrap = Callable[["StoredPage", Iterator[bytes]], Iterator[bytes]]
 
 
-def _unpack(_: "StoredPage", body: Iterator[bytes]) -> Iterator[bytes]:
-    return unpacked(body)
-
-
 @dataclass(slots=True)
 class StoredPage:
     """A page as it is stored. Its body can be read only until the next entry is asked for.
 
-    `unwrap` turns the body into HTML, and fills in what only the body tells. It is kept apart from
-    reading so that a worker can do it. `place` says where in its input the page is, and `path` is
-    its relative path if it is a file.
+    `place` says where in its input the page is, and `path` is its relative path if it is a file.
+    A body that is not yet HTML has an `unwrap`, which is kept apart from reading so that a worker
+    can do it. Before it returns, it fills in what only the body tells, such as a JSON line's URL.
     """
 
     provenance: Provenance
     body: Iterable[bytes] | Path
     place: str = ""
     path: str | None = None
-    unwrap: Unwrap = _unpack
+    unwrap: Unwrap | None = None
 
     def html(self, max_bytes: int) -> Iterator[bytes]:
         body = _read(self.body) if isinstance(self.body, Path) else iter(self.body)
-        return limited(_then_drain(self.unwrap(self, limited(body, max_bytes)), body), max_bytes)
+        if self.unwrap:
+            body = _then_drain(self.unwrap(self, limited(body, max_bytes)), body)
+        return limited(body, max_bytes)
 
     def mark_truncated(self) -> None:
         self.provenance.truncated = True
 
-    def fault(self, cause: object) -> "Fault":
-        """If the archive turns out to be damaged here, that is the real cause."""
+    def damage(self) -> Damage | None:
+        """Read the rest of the body, to see whether its archive is damaged here."""
         try:
             drain(() if isinstance(self.body, Path) else self.body)
         except Damage as damage:
-            cause = damage
-        return Fault.at(self.provenance, self.place, cause)
+            return damage
+        return None
+
+    def fault(self, cause: object) -> "Fault":
+        """If the archive turns out to be damaged here, that is the real cause."""
+        return Fault.at(self.provenance, self.place, self.damage() or cause, self.path)
 
 
 @dataclass(frozen=True, slots=True)
 class Fault:
     provenance: Provenance
     message: str
+    path: str | None = None
 
     @classmethod
-    def at(cls, provenance: Provenance, place: str, cause: object) -> "Fault":
-        return cls(provenance, f"{place}: {cause}" if place else str(cause))
+    def at(
+        cls, provenance: Provenance, place: str, cause: object, path: str | None = None
+    ) -> "Fault":
+        return cls(provenance, f"{place}: {cause}" if place else str(cause), path)
 
 
+@dataclass(frozen=True, slots=True)
 class Skipped:
-    """A file or response that is not a page."""
+    """A file or response that is left out. Skips are counted by `reason`, so there must be few."""
+
+    reason: str
 
 
 Entry = StoredPage | Fault | Skipped
+
+NOT_HTML = Skipped("not HTML")
+LEFT_OUT = Skipped("left out by a glob")
 
 
 class Body:

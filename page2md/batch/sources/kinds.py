@@ -4,6 +4,7 @@ import codecs
 import re
 from enum import Enum
 
+from page2md.errors import InputError
 from page2md.transfer.compression import GZIP, ZSTD, Codec, codec_of
 
 HEAD = 4 << 10
@@ -11,72 +12,132 @@ HEAD = 4 << 10
 
 
 class FileKind(Enum):
-    """The formats that hold pages, by the names that messages use."""
+    """What a file can be other than a page, and what a user should do with it."""
 
-    WARC = "a WARC archive"
-    ARC = "an ARC archive"
-    ZIP = "a zip archive"
-    TAR = "a tar archive"
-    JSON_LINES = "JSON Lines"
-    MHTML = "an MHTML archive"
+    WARC = "a WARC archive", "use page2md batch"
+    EPUB = "an EPUB book", "use page2md batch"
+    ZIP = "a zip archive", "use page2md batch"
+    TAR = "a tar archive", "use page2md batch"
+    JSON = "JSON or JSON Lines", "use page2md batch"
+    MHTML = "an MHTML archive", "use page2md batch"
+    ARC = "an ARC archive", "turn it into a WARC with warcio recompress, then use page2md batch"
+    WET = "a WET or WAT file, with no HTML", "use page2md batch on the crawl's WARC file"
+    URL_LIST = "a list of URLs", "use page2md batch --files-from"
+    PATH_LIST = "a list of files", "use page2md batch --files-from"
+    SITEMAP = "a sitemap", "use page2md crawl with its URL"
+    FEED = "a feed", "use page2md crawl with its URL"
+    MARKDOWN = "Markdown", "it needs no converting"
+
+    @property
+    def refusal(self) -> str:
+        return "this is {}, not a page: {}".format(*self.value)
 
 
 _PACKING = re.compile(r"\.(gz|zst|zstd|bz2|xz)\Z", re.IGNORECASE)
-_PAGE_NAME = re.compile(r"\.[sx]?html?([?@].*)?\Z", re.IGNORECASE)
+_PAGE_NAME = re.compile(r"\.([sx]?html?|xht)([?@].*)?\Z", re.IGNORECASE)
 _TEXT_NAME = re.compile(  # these can begin with a tag, and are no pages
     r"\.(md|mdx|markdown|txt|xml|svg|vue|svelte|jsx?|tsx?|css|json|orig)\Z", re.IGNORECASE
 )
-_BY_SUFFIX = {"warc": FileKind.WARC, "tar": FileKind.TAR, "jsonl": FileKind.JSON_LINES}
-_BY_CONTENT = {
-    FileKind.WARC: re.compile(rb"\s*WARC/\d\.\d"),
-    FileKind.ARC: re.compile(rb"filedesc://"),
-    FileKind.ZIP: re.compile(rb"PK(\x03\x04|\x05\x06)"),
-    FileKind.TAR: re.compile(rb".{257}ustar(\0|  \0)", re.DOTALL),
-    FileKind.JSON_LINES: re.compile(rb'\s*\{\s*"[^"\n]*"\s*:'),
-    FileKind.MHTML: re.compile(
-        rb"(?i)(?=[\w-]+:)(?:[^\r\n]+\r?\n)*?Content-Type:\s*multipart/related"
-    ),
+_MARKDOWN_SUFFIXES = ("md", "mdx", "markdown", "mdown", "mkd")
+_BY_SUFFIX = {
+    "warc": FileKind.WARC,
+    "epub": FileKind.EPUB,
+    **dict.fromkeys(("zip", "wacz"), FileKind.ZIP),
+    **dict.fromkeys(("tar", "tgz", "tbz2", "txz", "tzst"), FileKind.TAR),
+    **dict.fromkeys(("jsonl", "ndjson"), FileKind.JSON),
+    **dict.fromkeys(("mht", "mhtml"), FileKind.MHTML),
 }
+_PROLOG = rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*+>)*+"
+_WARC_START = rb"\s*WARC/\d\.\d"
+_MIME_TYPE = rb"(?i)\s*+(?=[\w-]+:)(?:[^\r\n]++\r?\n)*?Content-Type:\s*"
+# The first that fits wins.
+_BY_CONTENT = {
+    FileKind.WET: _WARC_START
+    + rb"(?:(?!WARC-Type:).)*+(?:WARC-Type: warcinfo(?:(?!WARC-Type:).)*+)?+"
+    + rb"WARC-Type: (?:conversion|metadata(?=.*\n\{\"(?:Container|Envelope)\"))",
+    FileKind.WARC: _WARC_START,
+    FileKind.ARC: rb"filedesc://",
+    FileKind.EPUB: rb"PK\x03\x04.{26}mimetype.{0,64}application/epub\+zip",
+    FileKind.ZIP: rb"PK(\x03\x04|\x05\x06)",
+    FileKind.TAR: rb".{257}ustar(\0|  \0)",
+    FileKind.MHTML: _MIME_TYPE + rb"(multipart/related|text/html|application/xhtml)",
+    FileKind.SITEMAP: _PROLOG + rb"<(\w+:)?(urlset|sitemapindex)[\s>/]",
+    FileKind.FEED: _PROLOG
+    + rb"<(rss|(\w+:)?feed|rdf:RDF)[\s>]|\s*\{\s*\"version\":\s*\"https:\\?/\\?/jsonfeed",
+    FileKind.JSON: rb'\s*(\{\s*("[^"\n]*"\s*:|\})|\[\s*(\{\s*["}]|"[^"\n]*"\s*[,\]]|\]\s*\Z))',
+}
+_PATTERNS = {kind: re.compile(pattern, re.DOTALL) for kind, pattern in _BY_CONTENT.items()}
 _HTML = re.compile(
     rb"\s*+(?:<\?xml[^>]*+>\s*+)?+(?:(?><!--.*?-->)\s*+)*+"
-    rb"<(?:!doctype\s+html|html|head|body|meta|title|link|script|style|iframe|main|article"
-    rb"|section|header|nav|div|table|font|center|h[1-6]|ul|ol|pre|span|img|br|a|b|p)[\s>/]",
+    rb"<(?:!doctype\s+html|(html|head|body)[\s>/]|(meta|title|link|script|style|iframe|main|article"
+    rb"|section|header|nav|div|table|font|center|h[1-6]|ul|ol|pre|span|img|br|a|b|p)[\s>/])",
     re.IGNORECASE | re.DOTALL,
 )
+_TAG = re.compile(rb"<[a-zA-Z][a-zA-Z0-9]*[\s>/]")
+_URL_LINE = re.compile(rb"(?i)https?://[^\s<>]+")
+_PATH_LINE = re.compile(
+    rb"(?i)([^<>\s/]*/[^<>]*|[^<>\s]+)\.([sx]?html?|mht(ml)?|warc|wacz|wet|wat)(\.(gz|zst))?"
+)
+_MARKDOWN_START = re.compile(rb"\s*(---\r?\n[\w-]+:|#{1,6} \S)")
 
 
-def content_of(head: bytes) -> bytes:
+def content_of(head: bytes, size: int = HEAD) -> bytes:
     """The first bytes of a file's content, given those of the file, which may be compressed."""
     codec = codec_of(head)
-    return codec.preview(head, HEAD) if codec else head[:HEAD]
+    return _narrowed(codec.preview(head, size) if codec else head[:size])
 
 
 def unpacked_name(name: str) -> str:
     return _PACKING.sub("", name)
 
 
+def suffix_of(name: str) -> str:
+    """As in "warc" for "crawl/A.WARC.gz"."""
+    return unpacked_name(name).rpartition("/")[2].partition(".")[2].rpartition(".")[2].lower()
+
+
+def kind_by_name(name: str) -> FileKind | None:
+    return _BY_SUFFIX.get(suffix_of(name))
+
+
 def kind_of(content: bytes, name: str) -> FileKind | None:
     """None for a page or any other file. The name counts when the first bytes are damaged."""
-    content = content.removeprefix(codecs.BOM_UTF8)
-    for kind, pattern in _BY_CONTENT.items():
+    if html := _HTML.match(content):
+        # A README may well begin with <p align="center">, though not with <html>.
+        is_markdown = html[2] and suffix_of(name) in _MARKDOWN_SUFFIXES
+        return FileKind.MARKDOWN if is_markdown else None
+    for kind, pattern in _PATTERNS.items():
         if pattern.match(content):
-            return None if kind is FileKind.JSON_LINES and has_page_name(name) else kind
-    if looks_like_html(content):
+            return None if kind is FileKind.JSON and has_page_name(name) else kind
+    return kind_by_name(name) or _kind_of_text(content, name)
+
+
+def _kind_of_text(content: bytes, name: str) -> FileKind | None:
+    if suffix_of(name) in _MARKDOWN_SUFFIXES:
+        return FileKind.MARKDOWN
+    if has_page_name(name) or _TAG.search(content):
         return None
-    return _BY_SUFFIX.get(unpacked_name(name).lower().partition(".")[2].rpartition(".")[2])
+    lines = content.replace(b"\0", b"\n").splitlines()
+    whole_lines = lines[:-1] if len(content) > HEAD // 4 and len(lines) > 1 else lines
+    if names := [line.strip() for line in whole_lines if line.strip() and line[0] != ord("#")]:
+        if all(map(_URL_LINE.fullmatch, names)):
+            return FileKind.URL_LIST
+        if all(_PATH_LINE.fullmatch(name) or _URL_LINE.fullmatch(name) for name in names):
+            return FileKind.PATH_LIST
+    return FileKind.MARKDOWN if _MARKDOWN_START.match(content) else None
+
+
+def refuse_non_page(head: bytes, name: str) -> None:
+    """For the commands that take one page. `head` is the file's first HEAD bytes, or all."""
+    if kind := kind_of(content_of(head), name):
+        raise InputError(kind.refusal)
 
 
 def warc_codec(head: bytes, name: str) -> Codec | None:
     """A WARC's compression. Here too the name counts when the first bytes are damaged."""
-    if (codec := codec_of(head)) or _BY_CONTENT[FileKind.WARC].match(head):
+    if (codec := codec_of(head)) or _PATTERNS[FileKind.WARC].match(_narrowed(head[:HEAD])):
         return codec
     return {"gz": GZIP, "zst": ZSTD}.get(name.lower().rpartition(".")[2])
-
-
-def archive_name(head: bytes, name: str) -> str | None:
-    """What to call a file that is one for `batch`, from its first 512 bytes or more."""
-    kind = kind_of(content_of(head), name)
-    return kind.value if kind else None
 
 
 def has_page_name(name: str) -> bool:
@@ -84,9 +145,7 @@ def has_page_name(name: str) -> bool:
 
 
 def looks_like_html(content: bytes) -> bool:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        content = content[2:].replace(b"\0", b"")
-    return _HTML.match(content.removeprefix(codecs.BOM_UTF8)) is not None
+    return _HTML.match(_narrowed(content)) is not None
 
 
 def is_attribute_file(name: str) -> bool:
@@ -97,8 +156,15 @@ def is_attribute_file(name: str) -> bool:
 def is_page(content: bytes, name: str) -> bool:
     """Whether a file found among others, as in a wget mirror, is a web page."""
     name = name.rpartition("/")[2]
-    if is_attribute_file(name):
-        return False
     if has_page_name(name):
         return True
+    if suffix_of(name) == "xml":
+        return bool((html := _HTML.match(content)) and not html[2])
     return not _TEXT_NAME.search(unpacked_name(name).partition("?")[0]) and looks_like_html(content)
+
+
+def _narrowed(content: bytes) -> bytes:
+    """Without a byte order mark, and with UTF-16's ASCII as ASCII, which is enough to judge by."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content[2:].replace(b"\0", b"")
+    return content.removeprefix(codecs.BOM_UTF8)

@@ -2,11 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
-from page2md.transfer.byte_stream import ByteStream, Damage
-from page2md.transfer.compression import Codec
+from isal import igzip_lib
+
+from page2md.core.pipeline import SLICE
+from page2md.transfer.byte_stream import HISTORY, ByteStream, Damage
+from page2md.transfer.compression import GZIP, Codec
 
 _NOT_ZERO = re.compile(b"[^\0]")
+_LARGEST_WHOLE = 2 << 20
+# Half as fast again as zlib-ng, but vague about damage, so it gets no say on a member that fails.
+_QUICK_GZIP = partial(igzip_lib.IgzipDecompressor, igzip_lib.DECOMP_GZIP)
 
 
 class Members(ByteStream):
@@ -17,6 +24,7 @@ class Members(ByteStream):
         self.is_broken = False
         self._raw = raw
         self._codec = codec
+        self._start_quickly = _QUICK_GZIP if codec is GZIP else codec.start
         self._member: Iterator[bytes] = iter(())
         self._offset = raw.position
         self._start = 0
@@ -33,11 +41,44 @@ class Members(ByteStream):
             self._append(self._from_member())
         return not self.buffered
 
+    def whole_member(self) -> tuple[list[bytes], int] | None:
+        """From between members: the next one's chunks and size, if it is small and sound.
+
+        Otherwise nothing is read. `put_back` undoes it too.
+        """
+        raw = self._raw
+        furthest = raw.mark() + HISTORY // 2
+        decompressor = self._start_quickly()
+        chunks: list[bytes] = []
+        size = 0
+        try:
+            while size <= _LARGEST_WHOLE:
+                data = b""
+                if decompressor.needs_input and (
+                    raw.position > furthest or not (data := raw.read())
+                ):
+                    break
+                if chunk := decompressor.decompress(data, SLICE):
+                    chunks.append(chunk)
+                    size += len(chunk)
+                if decompressor.eof:
+                    raw.unread(len(decompressor.unused_data))
+                    return chunks, size
+        except Damage as damage:  # the file itself cannot be read on
+            raw.postpone(damage)
+        except Exception:  # each library has a class of its own
+            pass
+        self.put_back()
+        return None
+
+    def put_back(self) -> None:
+        self._raw.rewind(0)
+
     def skip_broken_member(self) -> None:
         # A corrupt member can run on into its neighbours before it fails.
         self.is_broken = False
         self._at, self._mark = len(self._data), None
-        self._raw.rewind()
+        self._raw.rewind(1)
         self._raw.skip_to(self._codec.magic)
 
     def _pull(self) -> bytes:

@@ -1,15 +1,14 @@
 """The paths and URLs of `--files-from`, which can be gone through more than once."""
 
-import codecs
 import os
 import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import nullcontext
 
-from page2md.errors import OptionError
+from page2md.errors import InputError, OptionError
 from page2md.net.settings import is_url
-from page2md.transfer.byte_stream import CHUNK, Damage, file_chunks, split
+from page2md.transfer.byte_stream import CHUNK, file_chunks, split, utf_8
 from page2md.transfer.compression import unpacked
 
 _ZERO_ADVICE = "has NUL bytes: pass -0 if they end its names, or save it as UTF-8"
@@ -23,18 +22,18 @@ class NameList:
         self._copy = tempfile.SpooledTemporaryFile(CHUNK)  # noqa: SIM115
         try:
             with nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb") as file:
-                for chunk in unpacked(file_chunks(file)):
+                for chunk in utf_8(unpacked(file_chunks(file))):
                     if not is_nul_ended and b"\0" in chunk:
                         raise OptionError(f"the list {source} {_ZERO_ADVICE}")
                     self._copy.write(chunk if is_nul_ended else chunk.replace(b"\r", b"\n"))
-        except (OSError, Damage) as error:
+        except (OSError, InputError) as error:
             cause = getattr(error, "strerror", error)
             raise OptionError(f"cannot read the list {source}: {cause}") from error
 
     def __iter__(self) -> Iterator[str]:
         self._copy.seek(0)
         for line in split(file_chunks(self._copy), self._separator):
-            name = os.fsdecode(line.removeprefix(codecs.BOM_UTF8))
+            name = os.fsdecode(line)
             if name.strip():
                 yield name.strip() if is_url(name.strip()) else name
 

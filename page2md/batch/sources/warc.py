@@ -2,34 +2,46 @@
 
 A record gives at most one entry, so a fault costs one record. Reading can start afresh at any
 record of a plain file, and at any that begins a gzip member or zstd frame.
+
+Most records are a small, sound member each, and are read whole. Any other is read as a stream,
+which gives the same entry and knows what to do about damage.
 """
 
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 
-from page2md.batch.sources import responses
-from page2md.batch.sources.entries import Body, Entry, Fault, Skipped, StoredPage
-from page2md.batch.sources.kinds import HEAD, looks_like_html
+from page2md.batch.sources.entries import Body, Entry, Fault, StoredPage
+from page2md.batch.sources.kinds import HEAD
 from page2md.batch.sources.members import Members
+from page2md.batch.sources.responses import TYPES_WITHOUT_PAGES, entry_of
+from page2md.batch.sources.warc_header import (
+    BLANK_LINE,
+    MAX_HEADER,
+    SIGNATURE,
+    Fields,
+    checked,
+    fields_of,
+    number_of,
+    provenance_of,
+)
 from page2md.page import Provenance
 from page2md.transfer.byte_stream import CHUNK, ByteStream, CutOff, Damage
 from page2md.transfer.compression import Codec, peek_head
-from page2md.transfer.headers import HTML_TYPES, parse_content_type
 
-SIGNATURE = b"WARC/"
 _RECORD_START = re.compile(rb"WARC/\d\.\d\d?\r?\n[\w-]{1,40}:")
-_STATUS_CLASS = re.compile(r"HTTP/[\d.]+\s+(\d)\d\d")
-_MAY_BE_HTML = re.compile(r"$|text/|.*(html|xml|octet-stream)")
-_CODING_HEADERS = ("transfer-encoding", "content-encoding")
+_RECORD_END = b"\r\n\r\n"
 
 
 class WarcReader:
-    """`input` is the file that records name, and `member` the WARC's name inside it, if any."""
+    """`input` is the file that records name, and `member` the WARC's name inside it, if any.
+
+    `restart` is the last offset, up to the entry in hand, from which reading can start afresh.
+    """
 
     def __init__(self, raw: ByteStream, codec: Codec | None, input: str, member: str = "") -> None:
+        self.restart = raw.position
         self._raw = raw
         self._codec = codec
         self._members = Members(raw, codec) if codec else None
@@ -60,46 +72,73 @@ class WarcReader:
             try:
                 self._skip_line_ends()
                 begins_member = self._is_between_members()
-                if (begins_member or not self._members) and self.offset >= stop:
-                    return
+                if begins_member:
+                    yield from self._whole_records(stop)
+                if begins_member or not self._members:
+                    self.restart = self.offset
+                    if self.offset >= stop:
+                        return
                 if not self._stream.peek(1):
                     return
                 if begins_member and self._stream.peek(1).isspace():
                     continue
                 record.place = self._prefix + self._stream.place
                 fields, length = self._read_header(record)
-                block = Body(self._block(record, length, begins_member))
-                is_capture = fields.get("warc-type", "").lower() in ("response", "resource")
-                if is_capture and _find_page(record, fields, ByteStream(block), length):
-                    is_reported = True
+                chunks = self._block(record, length, begins_member)
+                # Compression has a checksum of its own, which is much cheaper.
+                block = Body(chunks if self._members else checked(chunks, fields))
+                entry = entry_of(record, fields, ByteStream(block), length)
+                if is_reported := entry is record:
                     yield record
                 block.finish()
-                if is_capture and not is_reported:
-                    yield Skipped()
+                if entry and not is_reported:
+                    yield entry
             except Damage as damage:
                 if not is_reported:
                     place = record.place or self._prefix + self._stream.place
                     yield Fault.at(record.provenance, place, damage)
                 self._recover()
 
-    def _read_header(self, record: StoredPage) -> tuple[responses.Headers, int]:
+    def _whole_records(self, stop: int) -> Iterator[Entry]:
+        """Read on for as long as each member is small, sound and exactly one record."""
+        members, raw = self._members, self._raw
+        assert members
+        while (offset := raw.position) < stop and (member := members.whole_member()):
+            chunks, size = member
+            first = chunks[0] if chunks else b""
+            blank_line = BLANK_LINE.search(first, 0, MAX_HEADER)
+            start = blank_line.end() if blank_line else 0
+            fields = fields_of(first[:start])
+            length = size - start - len(_RECORD_END)
+            if not (
+                first.startswith(SIGNATURE)
+                and fields.get("content-length") == str(length)
+                and chunks[-1].endswith(_RECORD_END)
+            ):
+                members.put_back()
+                return
+            if fields.get("warc-type") in TYPES_WITHOUT_PAGES:
+                continue
+            chunks[-1] = chunks[-1][: -len(_RECORD_END)]
+            block = ByteStream(chunks)
+            block.take(start)
+            place = f"{self._prefix}byte {offset}"
+            record = StoredPage(provenance_of(fields, self._input), (), place)
+            if entry := entry_of(record, fields, block, length):
+                self.restart = offset
+                yield entry
+
+    def _read_header(self, record: StoredPage) -> tuple[Fields, int]:
         stream = self._stream
         stream.mark()
         if not SIGNATURE.startswith(stream.peek(len(SIGNATURE))):
             raise Damage("this is not the start of a WARC record")
-        if not (header := responses.read_headers(stream)):
-            is_cut = stream.buffered < responses.MAX_HEADERS
+        if not (header := stream.take_through(BLANK_LINE, MAX_HEADER)):
+            is_cut = stream.buffered < MAX_HEADER
             raise CutOff(stream) if is_cut else Damage("the record's header does not end")
-        _, fields = header
-        url = fields.get("warc-target-uri", "").removeprefix("<").removesuffix(">")
-        record.provenance = Provenance(
-            id=fields.get("warc-record-id") or url or self._input,
-            input=self._input,
-            url=url or None,
-            captured_at=fields.get("warc-date"),
-            truncated="warc-truncated" in fields or "warc-segment-number" in fields,
-        )
-        if (length := responses.number_of(fields.get("content-length", ""))) is None:
+        fields = fields_of(header)
+        record.provenance = provenance_of(fields, self._input)
+        if (length := number_of(fields.get("content-length", ""))) is None:
             raise Damage("the record has no valid Content-Length")
         return fields, length
 
@@ -143,50 +182,6 @@ class WarcReader:
                 if self._members and self._members.is_broken:
                     self._members.skip_broken_member()
                 else:
-                    self._stream.rewind()
+                    self._stream.rewind(1)
                 self._stream.skip_to(_RECORD_START)
                 return
-
-
-def _find_page(
-    record: StoredPage, fields: responses.Headers, block: ByteStream, length: int
-) -> bool:
-    """Whether a response or resource is a page. If so, `record` gets its body."""
-    headers = {"content-type": fields.get("content-type", "")}
-    if fields["warc-type"].lower() == "response" and block.peek(5) == b"HTTP/":
-        if (found := _successful_headers(block)) is None:
-            return False
-        headers = found
-    content_type = headers.get("content-type", "")
-    codings = {name: headers[name] for name in _CODING_HEADERS if name in headers}
-    if not _MAY_BE_HTML.match(fields.get("warc-identified-payload-type", "")):
-        return False
-    if content_type and not content_type.startswith("application/http"):
-        if parse_content_type(content_type).media_type not in HTML_TYPES:
-            return False
-    elif not _sniffs_as_html(codings, StoredPage(Provenance(), ()), block.peek(HEAD)):
-        return False
-    declared = responses.number_of(headers.get("content-length", "")) or 0
-    if declared > length - block.position and "transfer-encoding" not in codings:
-        record.mark_truncated()
-    record.body = block.chunks()
-    record.provenance.charset = parse_content_type(content_type).charset
-    record.unwrap = partial(responses.decode_body, codings)
-    return True
-
-
-def _successful_headers(block: ByteStream) -> responses.Headers | None:
-    while response := responses.read_headers(block):
-        status = _STATUS_CLASS.match(response[0])
-        if not status or status[1] != "1":  # an interim response has the real one after it
-            return response[1] if status and status[1] == "2" else None
-    return None
-
-
-def _sniffs_as_html(codings: responses.Headers, record: StoredPage, head: bytes) -> bool:
-    try:
-        return looks_like_html(
-            ByteStream(responses.decode_body(codings, record, iter([head]))).peek(HEAD)
-        )
-    except Damage:
-        return False

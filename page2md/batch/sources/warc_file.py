@@ -1,13 +1,20 @@
-"""A WARC on disk that several workers can read at once, each from an offset of its own."""
+"""WARCs that can be read from the middle: by several workers at once, or by a run that resumes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 from page2md.batch.sources.entries import Entry
+from page2md.batch.sources.extents import Extent
 from page2md.batch.sources.members import Members
-from page2md.batch.sources.responses import number_of, read_headers
-from page2md.batch.sources.warc import SIGNATURE, WarcReader
+from page2md.batch.sources.warc import WarcReader
+from page2md.batch.sources.warc_header import (
+    BLANK_LINE,
+    MAX_HEADER,
+    SIGNATURE,
+    fields_of,
+    number_of,
+)
 from page2md.transfer.byte_stream import ByteStream, Damage, drain, file_chunks
 from page2md.transfer.compression import MAGIC_SIZE, Codec, codec_of, peek_head
 
@@ -46,12 +53,31 @@ class WarcFile:
             return raw.peek(len(SIGNATURE)) == SIGNATURE
 
 
+@dataclass(frozen=True, slots=True)
+class RemoteWarc:
+    """A WARC on a server that takes range requests. `raw` is the download that is under way."""
+
+    raw: ByteStream
+    extent: Extent
+    codec: Codec | None
+    input: str
+    member: str
+
+    def __iter__(self) -> Iterator[Entry]:
+        return self.open(0).entries()
+
+    def open(self, offset: int) -> WarcReader:
+        raw = ByteStream(self.extent.part(offset).chunks(), offset) if offset else self.raw
+        return WarcReader(raw, self.codec, self.input, self.member)
+
+
 def _has_member_for_each_record(raw: ByteStream, codec: Codec) -> bool:
     members = Members(raw, codec)
     try:
         for _ in range(_PROBED_RECORDS):
-            if header := read_headers(members):
-                drain(members.exactly((number_of(header[1].get("content-length", "")) or 0) + 4))
+            if header := members.take_through(BLANK_LINE, MAX_HEADER):
+                length = number_of(fields_of(header).get("content-length", "")) or 0
+                drain(members.exactly(length + 4))
             if not members.is_between_members():
                 return False
     except Damage:

@@ -13,6 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from page2md.batch.job import Job
+from page2md.batch.time_limit import TIMED_OUT_STATUS, TOO_SLOW
 from page2md.batch.workers.tasks import Payload, Report, Task, receive, send
 from page2md.batch.workers.worker import note_page
 from page2md.errors import Error, OptionError
@@ -36,9 +37,9 @@ def usable_cores() -> int:
 
 
 class _Death(Exception):
-    def __init__(self, page: int, cause: str) -> None:
+    def __init__(self, page: int, message: str) -> None:
         self.page = page
-        self.message = f"the worker died ({cause})"
+        self.message = message
 
 
 class _Worker:
@@ -81,7 +82,9 @@ class _Worker:
         self._journal.seek(0)
         page, *said = self._journal.read().decode(errors="replace").splitlines() or ["0"]
         cause = signal.strsignal(-status) if status < 0 else said[-1] if said else None
-        return _Death(int(page) if page.strip().isdigit() else 0, cause or f"status {status}")
+        message = f"the worker died ({cause or f'status {status}'})"
+        number = int(page) if page.strip().isdigit() else 0
+        return _Death(number, TOO_SLOW if status == TIMED_OUT_STATUS else message)
 
 
 class Pool:

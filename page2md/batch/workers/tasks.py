@@ -26,7 +26,7 @@ class RangeTask:
     Unless `is_exact`, `start` is anywhere, and the worker guesses where the first record is.
     """
 
-    span: WarcFile
+    warc: WarcFile
     start: int
     stop: int
     is_exact: bool
@@ -47,9 +47,9 @@ Task = RangeTask | EntriesTask
 class Report:
     """What a worker did. The payload is the output, ready to append.
 
-    `outcomes` has the failures, and for Markdown files every page, each with its size in the
-    payload. `start` and `end` are where a range really began and ended. `seconds` is CPU
-    time, so that a busy machine does not make tasks small and their overhead large.
+    `outcomes` has the failures, or every page if the job itemizes or writes Markdown files, each
+    with its size in the payload. `start` and `end` are where a range really began and ended.
+    `seconds` is CPU time, lest a busy machine make tasks small and their overhead large.
     """
 
     tally: Tally = field(default_factory=Tally)

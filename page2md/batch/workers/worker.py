@@ -15,6 +15,7 @@ from typing import IO
 
 from page2md.batch.job import Job
 from page2md.batch.sources.entries import Entry, StoredPage
+from page2md.batch.time_limit import WorkerTimeLimit
 from page2md.batch.workers.tasks import EntriesTask, Payload, RangeTask, Report, Task, receive, send
 from page2md.errors import Error
 from page2md.transfer.byte_stream import CHUNK
@@ -83,23 +84,24 @@ def _perform(
 ) -> Report:
     """`deaths` has the pages that earlier workers died on, by their number in the task."""
     report = Report()
-    began = time.process_time()
+    began = time.thread_time()
+    limit = WorkerTimeLimit(job.page_timeout)
     entries = _read(task, report) if isinstance(task, RangeTask) else _unpack(task, payload)
-    for number, entry in enumerate(report.tally.count_skips(entries)):
+    for number, entry in enumerate(job.chosen(entries, report.tally)):
         note_page(2, number)
         if number in deaths and isinstance(entry, StoredPage):
             entry = entry.fault(deaths[number])
         size = output.size
-        outcome = job.write(entry, output.write, report.tally)
-        if outcome.error or not job.form.is_json_lines:
+        outcome = job.write(entry, output.write, report.tally, limit)
+        if outcome.error or job.itemizes or not job.form.is_json_lines:
             report.outcomes.append((outcome, output.size - size))
     output.finish()
-    report.seconds = time.process_time() - began
+    report.seconds = time.thread_time() - began
     return report
 
 
 def _read(task: RangeTask, report: Report) -> Iterator[Entry]:
-    with task.span.open(task.start) as warc:
+    with task.warc.open(task.start) as warc:
         if task.is_exact or warc.find_record(task.stop):
             report.start = warc.offset
             yield from warc.entries(task.stop)

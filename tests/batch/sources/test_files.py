@@ -1,15 +1,16 @@
 import gzip
-import io
+import json
 import os
 import tarfile
-import zipfile
+from pathlib import Path
 
 import pytest
 
 import page2md
-from page2md.batch.sources.kinds import archive_name
-from page2md.batch.sources.listing import Listing, OpenFile
-from page2md.batch.sources.warc_file import WarcFile
+from page2md.batch.job import Job, Tally
+from page2md.batch.sources.listing import Listing
+from page2md.batch.sources.opening import OpenFile
+from page2md.options import Options
 
 LINK = b"<p><a href=next>next</a>"
 MIRROR = {
@@ -35,42 +36,23 @@ URLS = {
 }
 
 
-def tar_of(files, mode="w", format=tarfile.PAX_FORMAT):
-    with tarfile.open(fileobj=(data := io.BytesIO()), mode=mode, format=format) as tar:
-        for name, body in files.items():
-            info = tarfile.TarInfo("./" + name)
-            info.size = len(body)
-            tar.addfile(info, io.BytesIO(body))
-    return data.getvalue()
-
-
-def zip_of(files, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as archive:
-        for name, body in files.items():
-            archive.writestr(name, body)
-    return data.getvalue()
-
-
 def check_mirror(records):
     assert {record["url"].removeprefix("https://a.test/m/") for record in records} == URLS
     for record in records:
         assert record["markdown"] == f"[next]({record['url'].rpartition('/')[0]}/next)\n"
 
 
-@pytest.mark.parametrize(
-    "data",
-    [
-        *(tar_of(MIRROR, mode) for mode in ("w", "w:gz", "w:bz2", "w:xz")),
-        tar_of(MIRROR, format=tarfile.GNU_FORMAT),
-        zip_of(MIRROR),
-    ],
-    ids=["tar", "gz", "bz2", "xz", "gnu", "zip"],
-)
-def test_a_mirror_in_an_archive(read, data):
-    check_mirror(read(data, root_url="https://a.test/m/"))
+@pytest.mark.parametrize("mode", ["w", "w:gz", "w:bz2", "w:xz"])
+@pytest.mark.parametrize("format", [tarfile.PAX_FORMAT, tarfile.GNU_FORMAT])
+def test_a_mirror_in_a_tar(read, tar_of, mode, format):
+    check_mirror(read(tar_of(MIRROR, mode, format), root_url="https://a.test/m/"))
 
 
-def test_a_mirror_in_a_folder_is_read_in_the_order_of_names(tmp_path):
+def test_a_mirror_in_a_zip(read, zip_of):
+    check_mirror(read(zip_of(MIRROR), root_url="https://a.test/m/"))
+
+
+def test_a_mirror_in_a_folder_is_read_in_the_order_of_names(tmp_path, zip_of):
     for name, body in MIRROR.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(body)
@@ -97,56 +79,45 @@ def test_a_bad_file_costs_one_record(tmp_path):
     assert errors == ["No such file or directory", "the file is cut off", None]
 
 
-@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
-def test_wacz(warc, titles, tmp_path, method):
-    records = warc.pages(3)
+def test_a_bad_link_costs_only_itself(tmp_path):
+    (tmp_path / "b.html").write_bytes(LINK)
+    for name, target in {"a.html": "a.html", "c": "gone", "d": ".", "e.html": "b.html"}.items():
+        (tmp_path / name).symlink_to(target)
+    entries = (e for file in Listing([str(tmp_path)]) for part in OpenFile(file) for e in part)
+    records = [*Job(Options()).records(entries, tally := Tally())]
+    assert [(each["id"][-6:], each["status"]) for each in records] == [
+        ("a.html", "error"),
+        ("b.html", "ok"),
+        ("e.html", "ok"),
+    ]
+    assert tally.skips == {"broken link": 1, "link to a folder": 1}
+
+
+def test_two_folders_keep_their_names_unless_an_old_run_resumes(tmp_path):
+    folders = [str(tmp_path / name) for name in ("v1/docs", "v2/docs")]
+    for folder in folders:
+        os.makedirs(folder)
+        Path(folder, "a.html").write_bytes(LINK)
+        Path(folder, "gone.html").symlink_to("nowhere")
+
+    def paths(names, **keywords):
+        return [file.output_path for file in Listing(names, names_folders=True, **keywords)]
+
+    assert paths(folders)[::2] == ["v1/docs/a.html", "v2/docs/a.html"]
+    assert paths(folders[:1]) == ["a.html", "gone.html"]
+    assert paths(folders, is_version_1=True) == ["a.html", "a.html"]
+
+
+def test_no_password_reaches_a_record(warc, tmp_path):
+    url = "https://ada:secret@a.test/"
     files = {
-        "archive/a.warc.gz": warc.pack(records[:2]),
-        "pages/pages.jsonl": b'{"format": "json-pages-1.0"}\n{"url": "https://example.com/0"}\n',
-        "archive/b.warc": records[2],
-        "datapackage.json": b'{"profile": "data-package"}',
+        "a.warc": warc.record(LINK, url),
+        "b.jsonl": json.dumps({"url": url, "id": url, "html": LINK.decode()}).encode(),
+        "c.mht": b"Content-Type: text/html\nContent-Location: %b\n\n%b" % (url.encode(), LINK),
+        "d.html": LINK,
     }
-    assert titles(zip_of(files, method), "a.wacz") == ["Page 0", "Page 1", "Page 2"]
-    (file,) = Listing([str(tmp_path / "a.wacz")])
-    spans = [part for part in OpenFile(file) if isinstance(part, WarcFile)]
-    assert len(spans) == (2 if method == zipfile.ZIP_STORED else 0)
-
-
-def test_warcs_in_a_tar(warc, titles):
-    assert titles(tar_of({"a.warc.gz": warc.pack(warc.pages(2))})) == ["Page 0", "Page 1"]
-
-
-@pytest.fixture
-def three(warc):
-    return {f"{n}.html": warc.html(n, words=20) for n in range(3)}
-
-
-@pytest.mark.parametrize(("size", "sound"), [(1700, 1), (1100, 1), (2048, 2), (2000, 2)])
-def test_a_cut_off_tar(read, three, size, sound):
-    records = read(tar_of(three)[:size])
-    assert [record["status"] for record in records] == ["ok"] * sound + ["error"]
-    assert records[-1]["error"].endswith("the file is cut off")
-
-
-def test_a_damaged_tar_header_costs_its_member(titles, three):
-    data = bytearray(tar_of(three))
-    data[1030] ^= 1
-    assert titles(data) == ["Page 0", "error", "Page 2"]
-
-
-def test_a_damaged_zip_member_costs_itself(read, three):
-    records = read(zip_of(three, zipfile.ZIP_STORED).replace(b"<h1>Page 1", b"<h1>Page X"))
-    assert [record["status"] for record in records] == ["ok", "error", "ok"]
-    assert records[1]["error"].startswith("1.html: cannot be unzipped")
-
-
-def test_a_cut_off_zip(read, three):
-    (record,) = read(zip_of(three)[:-30])
-    assert record["error"].startswith("the zip is cut off or damaged")
-
-
-def test_archives_are_told_from_pages(warc):
-    assert archive_name(warc.pack(warc.pages(1))[:512], "-") == "a WARC archive"
-    assert archive_name(tar_of(MIRROR)[:512], "-") == "a tar archive"
-    assert archive_name(b"<p>WARC/1.0", "about.warc") is None
-    assert archive_name(b"text", "tar") is None
+    for name, body in files.items():
+        (tmp_path / name).write_bytes(body)
+    records = [*page2md.convert_many([tmp_path, " " + url], root_url=url)]
+    assert [record["status"] for record in records] == ["ok"] * 4 + ["error"]
+    assert "secret" not in repr(records)

@@ -1,4 +1,11 @@
+from email.message import EmailMessage
+
 import pytest
+
+from page2md import Limits
+from page2md.batch.sources.entries import StoredPage
+from page2md.batch.sources.mhtml import html_of_mhtml
+from page2md.page import Provenance
 
 SAVED = b"""From: <Saved by Blink>
 Snapshot-Content-Location: https://a.test/docs/
@@ -54,3 +61,31 @@ def test_what_chromium_saves(read, chromium):
         page.set_content("<title>Tides</title><h1>Tides</h1><p>Marée haute = 潮</p>")
         saved = page.context.new_cdp_session(page).send("Page.captureSnapshot")["data"]
     assert read(saved.encode())[0]["markdown"] == "# Tides\n\nMarée haute = 潮\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_one_part(read, zip_of, encoding):
+    head = 'From: "Saved"\r\nContent-Type: text/html; charset="utf-8"\r\n'
+    data = (head + "Content-Transfer-Encoding: Quoted-Printable\r\n\r\n<p>Caf=C3=A9").encode(
+        encoding
+    )
+    for records in (read(data), read(zip_of({"a.mht": data, "mail.eml": data}))):
+        assert [record["markdown"] for record in records] == ["Café\n"]
+
+
+@pytest.mark.parametrize("coding", ["base64", "quoted-printable", "8bit"])
+@pytest.mark.parametrize("start", ["<root>", "<absent>"])
+def test_what_the_email_library_writes(coding, start):
+    html = "".join(f"<p a=b>Marée {n} =3D \n--cut-not\n" for n in range(9000))
+    message, nested = EmailMessage(), EmailMessage()
+    message.add_related(b"\x89PNG" * 30_000, "image", "png")
+    message.add_related("<p>A frame\n", subtype="html")
+    nested.add_alternative("text")
+    nested.add_alternative(html, subtype="html", cte=coding, cid="<root>")
+    message.attach(nested)
+    message.set_param("start", start)
+    message.set_boundary("cut")
+    data = message.as_bytes()
+    chunks = (data[at : at + 777] for at in range(0, len(data), 777))
+    found = b"".join(html_of_mhtml(Limits(), StoredPage(Provenance(), ()), chunks))
+    assert found.decode() == (html if start == "<root>" else "<p>A frame\n")

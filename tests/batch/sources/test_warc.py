@@ -1,15 +1,20 @@
 import gzip
 import io
 import random
+import re
 import sys
+from itertools import chain, product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from warcio import StatusAndHeaders, WARCWriter
 
+from page2md import InputError
 from page2md.batch.job import Job, Tally
-from page2md.batch.sources.files import File, parts_of
+from page2md.batch.sources.entries import Fault, StoredPage
+from page2md.batch.sources.files import File
+from page2md.batch.sources.opening import parts_of
 from page2md.options import Options
 
 if sys.version_info >= (3, 14):
@@ -95,6 +100,7 @@ def test_only_successful_html_is_converted_and_the_rest_counted(warc):
     found = Job(Options()).records(entries, tally := Tally())
     assert [record["title"] for record in found] == pages(0, 1, 2, 3, 4)
     assert (tally.converted, tally.skipped, tally.failed) == (5, 6, 0)
+    assert tally.skips == {"status 404": 1, "status 301": 1, "not HTML": 4}
 
 
 def test_quirks_of_old_crawlers(read):
@@ -199,9 +205,7 @@ def test_a_body_past_its_limit(warc, read):
 
 def test_an_empty_warc_has_no_records_and_an_arc_is_refused(read):
     assert read(b"", "a.warc") == read(gzip.compress(b""), "a.warc.gz") == []
-    assert (
-        "ARC is not supported" in read(b"filedesc://a.arc 0.0.0.0 2008 text/plain 0\n")[0]["error"]
-    )
+    assert "warcio recompress" in read(b"filedesc://a.arc 0.0.0.0 2008 text/plain 0\n")[0]["error"]
 
 
 @settings(max_examples=60)
@@ -214,3 +218,58 @@ def test_any_overwriting_spares_the_members_that_it_misses(warc, packing, at, si
     (entries,) = parts_of(File("x.warc", "x.warc"), io.BytesIO(data))
     found = {record["title"] for record in Job(Options()).records(entries, Tally())}
     assert found >= set(pages(*(n for n, member in enumerate(members) if member in data)))
+
+
+def entries_of(data):
+    return parts_of(File("x.warc", "x.warc"), io.BytesIO(data))
+
+
+def test_what_the_headers_say_of_a_page(warc):
+    xhtml = b'<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"><p>x</p></html>'
+    part = {"status": "206 Partial Content"}
+    records = [
+        warc.record(b"<p>x", X_Robots_Tag="NoAI", TDM_Reservation="1"),
+        warc.record(b"<p>x", Content_Range="bytes 0-3/9", **part),
+        warc.record(b"<p>x", Content_Range="bytes 0-3/4", **part),
+        warc.record(xhtml, Content_Type="application/xml"),
+        warc.record(b"<p>x", Content_Type="text/plain", content_type="text/html"),
+    ]
+    for packing in ("plain", "gz"):
+        found = [
+            entry.provenance for part in entries_of(warc.pack(records, packing)) for entry in part
+        ]
+        assert [(each.robots, each.truncated, each.media_type) for each in found] == [
+            ("noai, tdm-reservation", False, "text/html"),
+            (None, True, "text/html"),
+            (None, False, "text/html"),
+            (None, False, "application/xhtml+xml"),
+            (None, False, "text/html"),
+        ]
+
+
+@pytest.mark.parametrize("has_digest", [True, False])
+def test_no_changed_byte_of_a_plain_warc_loses_a_page_in_silence(warc, has_digest):
+    before, victim, after = warc.pages(3)
+    if not has_digest:
+        victim = re.sub(rb"WARC-Block-Digest.*\n", b"", victim)
+    for at, byte in product(range(len(victim)), b"X\n\xff"):
+        data = before + victim[:at] + bytes([byte]) + victim[at + 1 :] + after
+        found = []
+        for entry in chain.from_iterable(entries_of(data)):
+            try:
+                found.append(b"".join(entry.html(9999)) if isinstance(entry, StoredPage) else entry)
+            except InputError as error:
+                found.append(entry.fault(error))
+        first, *middle, last = found
+        assert (first, last) == (warc.html(0), warc.html(2)), (at, byte)
+        if not any(isinstance(each, Fault) for each in middle):
+            (page,) = middle
+            assert page == warc.html(1) if has_digest else isinstance(page, bytes), (at, byte)
+
+
+def test_a_member_too_large_to_be_read_whole_gives_the_same(warc, read, monkeypatch):
+    records = [*warc.pages(2, words=3000), warc.record(b"", status="404 Not Found"), *warc.pages(1)]
+    whole = read(warc.pack(records))
+    monkeypatch.setattr("page2md.batch.sources.members._LARGEST_WHOLE", -1)
+    assert len(whole) == 3
+    assert read(warc.pack(records)) == whole

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from page2md.batch.sources.json_lines import _unescaped
+from page2md.batch.sources.json_pages import _unescaped
 
 
 def test_lines_with_a_bom_blanks_and_faults(read, tmp_path):
@@ -51,3 +51,38 @@ def test_a_cut_off_file(read):
     records = read(gzip.compress(b'{"html": "<p>one"}\n{"html": "<p>and two"}\n')[:-14])
     assert [record["status"] for record in records] == ["ok", "error"]
     assert records[1]["error"].endswith("the file is cut off")
+
+
+ROWS = [{"text": '"]}' * 30_000, "n": [1, {}], "html": f"<title>é {n}</title>x"} for n in range(2)]
+LINES = "\n".join(map(json.dumps, ROWS))
+FORMS = {
+    "lines": LINES.encode(),
+    "utf-16": LINES.encode("utf-16"),
+    "array": json.dumps(ROWS).encode(),
+    "indented array": json.dumps(ROWS, indent=1).encode("utf-8-sig"),
+    "indented objects": "\r\n".join(json.dumps(row, indent=1) for row in ROWS).encode(),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("name", ["a.jsonl", "a.JSON"])
+def test_every_form_named_or_found_with_its_html_late(titles, zip_of, form, name):
+    assert titles(FORMS[form]) == titles(zip_of({name: FORMS[form]})) == ["é 0", "é 1"]
+
+
+def test_found_json_without_pages_is_skipped(read, zip_of):
+    files = {"a.json": '{"html": "<p>one"}', "b.json": '[{"html": "on"}]', "c.jsonl": '{"a": 1}'}
+    assert read(zip_of(files)) == []
+
+
+def test_a_bad_item_costs_itself_and_a_cut_is_reported(read):
+    records = read(b'[{"html": "one"}, 7, "a,b", {"html": }, {"html": "two"}, {"html": "thr')
+    assert [record["markdown"] or record["error"][:22] for record in records] == [
+        "one\n",
+        "item 2: not a JSON obj",
+        "item 3: not a JSON obj",
+        "item 4: not valid JSON",
+        "two\n",
+        "item 6: the file is cu",
+    ]
+    assert read(b'[{"html": "one"},')[1]["error"] == "the file is cut off"

@@ -1,0 +1,56 @@
+import gzip
+
+import pytest
+
+from page2md import InputError
+from page2md.batch.sources.kinds import refuse_non_page
+
+XML = '<?xml version="1.0"?>\n<?xml-stylesheet href="a.xsl"?><!-- made today -->\n'
+INFO = "WARC/1.0\r\nWARC-Type: warcinfo\r\nContent-Length: 0\r\n\r\n\r\n\r\nWARC/1.0\r\nWARC-Type: "
+NOT_PAGES = [
+    ("urls.txt", "# mine\nhttps://a.test/\r\n\r\nhttp://b.test/x\n" * 300, "URLs.*--files-from"),
+    ("warc.paths", "crawl-data/CC/a.warc.gz\n" * 300, "list of files.*--files-from"),
+    ("sitemap.xml", XML + '<urlset xmlns="x"><url>', "sitemap.*page2md crawl"),
+    ("x", "<sitemapindex>", "sitemap.*page2md crawl"),
+    ("index.html", XML + "<rss version='2.0'><title>", "feed.*page2md crawl"),
+    ("x", '<feed xmlns="http://www.w3.org/2005/Atom">', "feed.*page2md crawl"),
+    ("x", '{"version": "https://jsonfeed.org/version/1.1"', "feed.*page2md crawl"),
+    ("x", INFO + "conversion\r\n", "WET.*WARC file"),
+    ("x", INFO + 'metadata\r\n\r\n{"Container": {}}', "WAT.*WARC file"),
+    ("README.MD", '<p align="center">Tides</p>', "Markdown"),
+    ("notes.md", "Tides", "Markdown"),
+    ("x", "# Tides\n\nTwo a day.\n", "Markdown"),
+]
+
+
+@pytest.mark.parametrize(("name", "text", "message"), NOT_PAGES, ids=range(len(NOT_PAGES)))
+def test_what_is_no_page_says_what_it_is(read, name, text, message):
+    data = text.encode()
+    for form in (data, gzip.compress(data), text.encode("utf-8-sig"), text.encode("utf-16")):
+        with pytest.raises(InputError, match=message) as raised:
+            refuse_non_page(form[:4096], name)
+        assert [record["error"] for record in read(form, name)] == [str(raised.value)]
+
+
+def test_archives_are_for_batch(warc, tar_of, zip_of, three):
+    for data in (warc.pack(warc.pages(1)), tar_of(three), zip_of(three), b'[{"html": ""}]'):
+        with pytest.raises(InputError, match=r"not a page: use page2md batch$"):
+            refuse_non_page(data[:4096], "-")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("about.warc", "<p>WARC/1.0"),
+        ("tar", "text"),
+        ("a.html", "https://a.test/"),
+        ("a.md", "<!doctype html><p>text"),
+        ("-", "See https://a.test/"),
+        ("-", "Read index.html"),
+        ("-", "# 1 <b>in sales</b>"),
+        ("-", "[1] A note"),
+        ("-", ""),
+    ],
+)
+def test_a_page_is_not_refused(name, text):
+    assert refuse_non_page(text.encode(), name) is None
