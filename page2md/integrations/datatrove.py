@@ -1,7 +1,8 @@
 """A datatrove reader that streams archives into documents of Markdown."""
 
+import json
 from collections.abc import Iterator
-from dataclasses import asdict, fields
+from dataclasses import fields
 from itertools import chain
 from typing import Any
 
@@ -12,7 +13,10 @@ from page2md.batch.sources.entries import MAX_BODY
 from page2md.batch.sources.files import File
 from page2md.batch.sources.listing import check_root_url
 from page2md.batch.sources.opening import parts_of
+from page2md.batch.time_limit import PAGE_TIMEOUT
+from page2md.core.metadata.description import KEYS
 from page2md.errors import missing_extra
+from page2md.net.settings import without_password
 from page2md.options import Options
 
 try:
@@ -25,13 +29,17 @@ except ImportError as error:
 
 __all__ = ["ArchiveReader"]
 
+_COUNTS = ("converted", "empty", "skipped", "failed", "bytes_in")
+_NO_CONFIDENCE = -1.0  # NaN would come back from JSON as null
+
 
 class ArchiveReader(BaseDiskReader):  # type: ignore[misc]
     """Reads what `page2md batch` reads, from any folder that datatrove can open.
 
     It takes the options of `page2md.convert` and the arguments of datatrove's other readers. A
-    document's text is its Markdown, and its metadata the rest of its batch record. Pages that are
-    empty, skipped or failed give no document: they are counted in the stats, and failures logged.
+    document's text is its Markdown, and its metadata the rest of its batch record, flat and with
+    the same keys and types for every page. Pages that are empty, skipped or failed give no
+    document: they are counted in the stats, and failures logged.
     """
 
     name = "page2md"
@@ -42,6 +50,7 @@ class ArchiveReader(BaseDiskReader):  # type: ignore[misc]
         *,
         root_url: str | None = None,
         max_bytes: int = MAX_BODY,
+        page_timeout: float = PAGE_TIMEOUT,
         **keywords: Any,
     ) -> None:
         ours = [option.name for option in fields(Options) if option.name in keywords]
@@ -49,12 +58,14 @@ class ArchiveReader(BaseDiskReader):  # type: ignore[misc]
         check_options(options)
         check_root_url(root_url)
         super().__init__(data_folder, **keywords)
-        self.root_url = root_url
-        self.job = Job(options, max_bytes=max_bytes)
+        self.root_url = root_url and without_password(root_url)
+        self.job = Job(options, max_bytes=max_bytes, page_timeout=page_timeout)
 
     def read_file(self, filepath: str) -> Iterator[Document]:
         tally = Tally()
-        file = File(filepath, filepath, self.root_url, is_found=True)
+        file = File(
+            filepath, filepath, self.root_url, is_found=True, limits=self.job.options.limits
+        )
         with self.data_folder.open(filepath, "rb") as stream:
             records = self.job.records(chain.from_iterable(parts_of(file, stream)), tally)
             for number, record in enumerate(self._timed(records)):
@@ -62,12 +73,15 @@ class ArchiveReader(BaseDiskReader):  # type: ignore[misc]
                 if status == "error":
                     logger.warning("{}: {!r}", filepath, error)
                 elif status == "ok":
-                    record[self.text_key] = record.pop("markdown")
-                    if document := self.get_document_from_dict(record, filepath, number):
+                    text = record.pop("markdown")
+                    row = {**_with_stable_types(record), self.text_key: text}
+                    if document := self.get_document_from_dict(row, filepath, number):
                         yield document
-        for name, count in asdict(tally).items():
-            if name != "bytes_out":
-                self.stat_update(name, value=count, unit="input_file")
+        counts = {name: getattr(tally, name) for name in _COUNTS}
+        counts |= {f"skipped: {reason}": count for reason, count in tally.skips.items()}
+        counts |= {f"warning: {code}": count for code, count in tally.warnings.items()}
+        for name, count in counts.items():
+            self.stat_update(name, value=count, unit="input_file")
 
     def _timed(self, records: Iterator[Record]) -> Iterator[Record]:
         while True:
@@ -76,3 +90,18 @@ class ArchiveReader(BaseDiskReader):  # type: ignore[misc]
             if record is None:
                 return
             yield record
+
+
+def _with_stable_types(record: Record) -> Record:
+    """Parquet takes its schema from the first page, where a null or an empty list has no type."""
+    row = dict.fromkeys(KEYS) | record.pop("metadata") | record
+    if row["confidence"] is None:
+        row["confidence"] = _NO_CONFIDENCE
+    for name, value in row.items():
+        if isinstance(value, list | dict):
+            row[name] = json.dumps(value)
+        elif value is None:
+            row[name] = ""
+        elif isinstance(value, str):  # a file name that is not UTF-8 holds lone surrogates
+            row[name] = value.encode(errors="backslashreplace").decode()
+    return row

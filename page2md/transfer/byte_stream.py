@@ -67,7 +67,7 @@ class ByteStream:
         try:
             return self.peek(size)
         except Damage as damage:
-            self.postpone(damage)
+            self.postponed, self._chunks = damage, _raising(damage)
             return self._data[self._at :]
 
     def take(self, size: int) -> bytes:
@@ -134,11 +134,6 @@ class ByteStream:
                 self._history.clear()
             self._at = len(self._data) - (self._end - target)
             self._mark = None
-
-    def postpone(self, damage: Damage) -> None:
-        """Raise the damage that ended the chunks once more, when their end is reached again."""
-        self.postponed = damage
-        self._chunks = _raising(damage)
 
     def _pull(self) -> bytes:
         return next(self._chunks, b"")

@@ -2,20 +2,24 @@ import gzip
 import os
 import random
 import signal
+import subprocess
+import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import page2md
-from page2md.batch import plan
-from page2md.batch.engine import run
+from page2md.batch import plan, time_limit
+from page2md.batch.engine import perform, run
 from page2md.batch.job import Job
+from page2md.batch.sources.entries import NOT_HTML, StoredPage
 from page2md.batch.sources.listing import Listing
 from page2md.batch.workers.pool import Pool
 from page2md.facts import MarkHidden
 from page2md.net.settings import FetchSettings
 from page2md.options import Options
+from page2md.page import Provenance
 
 
 @pytest.fixture
@@ -73,7 +77,14 @@ def test_the_parent_reads_nothing_of_a_warc_and_keeps_a_bounded_lead(
 
 
 def test_convert_many_checks_its_options_at_once():
-    for options in [{"jobs": 0}, {"colour": 1}, {"select": "a["}, {"root_url": "x"}]:
+    for options in [
+        {"jobs": 0},
+        {"colour": 1},
+        {"select": "a["},
+        {"root_url": "x"},
+        {"match": [1]},
+        {"page_timeout": 0},
+    ]:
         with pytest.raises(page2md.OptionError):
             page2md.convert_many("a.warc", **options)
     with pytest.raises(page2md.OptionError, match="cannot be sent to workers"):
@@ -122,3 +133,44 @@ def test_no_worker_outlives_the_parent(start, warc, blow, status):
     while fields := process.status(worker):  # it ends at once, not after its page
         assert int(fields[11]) - used < os.sysconf("SC_CLK_TCK")
     assert b"Traceback" not in process.stderr.read()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_page_past_its_time_is_an_error_and_the_run_goes_on(warc, jobs):
+    """Time is up for a page that is slower than 50 MB/s, or 2.5 MB/s if it is interpreted."""
+    slow = warc.record(gzip.compress(b"<i><b>x</i>" * 100_000) * 99, Content_Encoding="gzip")
+    quick = warc.record(warc.html(0) + b"<!--" + b" " * 20_000_000)
+    Path("a.warc").write_bytes(slow + quick)
+    first, second = page2md.convert_many("a.warc", jobs, page_timeout=0.02)
+    assert first["error"].endswith("the page took too long to convert; raise `page_timeout`")
+    assert second["title"] == "Page 0"
+
+
+def test_the_time_grows_with_the_page(monkeypatch):
+    monkeypatch.setattr(time_limit, "_SLOWNESS", 1)
+    monkeypatch.setattr(time_limit, "thread_time", iter([100, 125, 135]).__next__)
+    limit = time_limit.TimeLimit(10)
+    limit.start()
+    assert limit.extend(2_000_000) == 5
+    with pytest.raises(page2md.LimitError):
+        limit.extend(0)
+
+
+@pytest.mark.skipif(time_limit.TIMED_OUT_STATUS is None, reason="needs a CPU timer")
+def test_a_worker_is_ended_even_in_the_middle_of_one_call():
+    program = (
+        "from page2md.batch.time_limit import WorkerTimeLimit;"
+        "limit = WorkerTimeLimit(0.002); limit.start(); limit.extend(0); sum(range(10**11))"
+    )
+    ended = subprocess.run([sys.executable, "-c", program], timeout=120)
+    assert ended.returncode == time_limit.TIMED_OUT_STATUS
+
+
+def test_each_iterator_of_entries_is_done_by_itself_with_its_counts():
+    page = StoredPage(Provenance("a"), [b"<title>Tides</title><p>text"])
+    job = Job(Options(select=".typo"), itemizes=True)
+    skip, done = perform([iter([NOT_HTML]), iter([page])], job, 1)
+    ((outcome, _),) = done.report.outcomes
+    assert (outcome.info.title, done.position.file) == ("Tides", 2)
+    total = skip.report.tally + done.report.tally + done.report.tally
+    assert (total.skips, total.warnings) == ({"not HTML": 1}, {"no-match": 2})

@@ -1,7 +1,7 @@
 """Damages sound archives, and checks what reading promises.
 
-It never raises or hangs; a WARC gives the same entries wherever it is divided; and a gzip member or
-zstd frame that the damage missed still gives its page.
+It never raises or hangs; a WARC gives the same entries wherever it is divided, and whether its
+members are read whole or as streams; and a member that the damage missed still gives its page.
 
     python tests/fuzz/archives.py -max_total_time=600 -timeout=10
 """
@@ -17,6 +17,7 @@ import zlib
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
+from unittest import mock
 
 import atheris
 import brotli
@@ -26,10 +27,11 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-with atheris.instrument_imports(include=["page2md.batch.sources"]):
-    from page2md.batch.sources import json_lines, mhtml, tar  # noqa: F401 (else loaded uninstrumented)
+with atheris.instrument_imports(include=["page2md.batch.sources", "page2md.transfer"]):
     from page2md.batch.sources.entries import Entry, Fault, StoredPage
-    from page2md.batch.sources.files import File, parts_of
+    from page2md.batch.sources.files import File
+    from page2md.batch.sources.members import Members
+    from page2md.batch.sources.opening import parts_of
     from page2md.batch.sources.warc_file import WarcFile
     from page2md.errors import Error
 
@@ -42,6 +44,7 @@ RESPONSES = [
     b"Content-Type: text/html\r\nContent-Encoding: br\r\n\r\n" + brotli.compress(PAGE),
     b"Content-Type: text/html\r\nContent-Encoding: deflate\r\n\r\n" + zlib.compress(PAGE),
 ]
+METHODS = [zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED, zipfile.ZIP_LZMA, zipfile.ZIP_BZIP2]
 PACKERS: list[Callable[[bytes], bytes]] = [
     bytes,
     partial(gzip.compress, mtime=0),
@@ -65,6 +68,11 @@ def other_archives() -> dict[str, bytes]:
         b"Content-Location: https://example.com/\n\n" + PAGE + b"\n--b--\n"
     )
     files = {"é" * 60 + ".html": PAGE, "a.warc": b"".join(RECORDS[:2]), "a.jsonl": line * 2}
+    files |= {
+        "META-INF/container.xml": b'<rootfile full-path="a.opf"/>',
+        "a.opf": b'<a><item id="a" href="a.xhtml" fallback="a"/><itemref idref="a"/></a>',
+        "a.xhtml": PAGE,
+    }
     tarred, zipped = io.BytesIO(), io.BytesIO()
     with (
         tarfile.open(fileobj=tarred, mode="w") as tar_file,
@@ -73,9 +81,23 @@ def other_archives() -> dict[str, bytes]:
         for name, body in files.items():
             (info := tarfile.TarInfo(name)).size = len(body)
             tar_file.addfile(info, io.BytesIO(body))
-            zip_file.writestr(zipfile.ZipInfo(name), body)
-    whole = {"tar": tarred.getvalue()[:5120], "zip": zipped.getvalue(), "mhtml": saved}
-    return whole | {"jsonl": line * 3, "warc": b"".join(RECORDS)}
+            zip_file.writestr(zipfile.ZipInfo(name), body, METHODS[len(zip_file.filelist) % 4])
+        link = tarfile.TarInfo("link.html")
+        link.type, link.linkname = tarfile.LNKTYPE, "a.warc"
+        tar_file.addfile(link)
+    with zipfile.ZipFile(nested := io.BytesIO(), "w") as zip_file:
+        zip_file.writestr(zipfile.ZipInfo("a.wacz"), zipped.getvalue())
+    return {
+        "tar": tarred.getvalue().rstrip(b"\0") + bytes(1024),
+        "zip": zipped.getvalue(),
+        "epub": zipped.getvalue(),
+        "wacz": nested.getvalue(),
+        "mhtml": saved,
+        "mht": saved.replace(b"quoted-printable", b"base64"),
+        "jsonl": line * 3,
+        "json": b"[%b,%b]" % (line, line),
+        "warc": b"".join(RECORDS),
+    }
 
 
 RECORDS = [record(number, response) for number, response in enumerate(RESPONSES)]
@@ -115,12 +137,12 @@ def read(data: bytes, name: str) -> list[tuple[str | None, bytes | str]]:
 
 
 def check_division(size: int, stop: int) -> None:
-    span = WarcFile(SCRATCH.name, size)
-    with span.open(0) as first:
+    warc = WarcFile(SCRATCH.name, size)
+    with warc.open(0) as first:
         divided = results(first.entries(stop))
-    with span.open(first.offset) as second:
+    with warc.open(first.offset) as second:
         divided += results(second.entries())
-    assert divided == results(span)
+    assert divided == results(warc)
 
 
 def check(data: bytes) -> None:
@@ -138,6 +160,8 @@ def check(data: bytes) -> None:
     found = read(archive, "a.warc")
     if pack is not bytes:
         assert all((number, PAGE) in found for number in sound), found
+    with mock.patch.object(Members, "whole_member", return_value=None):
+        assert read(archive, "a.warc") == found
     check_division(len(archive), choices.ConsumeIntInRange(1, len(archive)))
 
 

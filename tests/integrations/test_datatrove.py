@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import subprocess
 import sys
 
@@ -50,3 +51,44 @@ def test_a_bad_option_is_refused_before_the_job_starts(tmp_path):
 
     with pytest.raises(page2md.OptionError, match="content"):
         ArchiveReader(str(tmp_path), content="most")
+
+
+def test_parquet_takes_any_page_after_a_bare_one(tmp_path, warc):
+    from datatrove.pipeline.writers import ParquetWriter
+    from pyarrow.parquet import read_table
+
+    from page2md.integrations.datatrove import ArchiveReader
+
+    rich = b"<html lang=en><title>Tides</title><meta name=author content=Ada><p><a href=/b>b</a>"
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/a.html").write_text("<p>bare")
+    (tmp_path / "in/b.warc").write_bytes(warc.record(rich, X_Robots_Tag="noai"))
+    reader = ArchiveReader(str(tmp_path / "in"), want=["links"], content="all")
+    assert len([*ParquetWriter(str(tmp_path / "out")).run(reader.run())]) == 2
+    bare, full = read_table(tmp_path / "out").column("metadata").to_pylist()
+    assert [*map(type, bare.values())] == [*map(type, full.values())]
+    assert (bare["url"], bare["title"], bare["author"], bare["confidence"]) == ("", "", "", -1)
+    assert (full["title"], full["author"], full["robots"]) == ("Tides", "Ada", "noai")
+    assert [link["url"] for link in json.loads(full["facts"])["links"]] == ["https://example.com/b"]
+
+
+def test_the_documented_pipeline(tmp_path, warc, root):
+    from pyarrow.parquet import read_table
+
+    blocks = re.findall(r"```python\n(.*?)```", (root / "docs/archives.md").read_text(), re.DOTALL)
+    (code,) = (block for block in blocks if "ParquetWriter" in block)
+    code = re.sub(r"https://data.commoncrawl.org/?", "crawl", code)
+    (tmp_path / "job.py").write_text(re.sub(r"TASKS = \d+", "TASKS = 2", code))
+    (tmp_path / "crawl").mkdir()
+    (tmp_path / "warc.paths.gz").write_bytes(gzip.compress(b"0.warc.gz\n1.warc.gz\n"))
+    for number in range(2):
+        records = [
+            warc.record(warc.html(7, words=200), f"https://example.com/copy/{number}"),
+            warc.record(warc.html(number + 1, words=200), f"https://example.com/{number}"),
+            warc.record(warc.html(8, words=200), X_Robots_Tag="noai"),
+            warc.record(warc.html(9)),
+        ]
+        (tmp_path / f"crawl/{number}.warc.gz").write_bytes(warc.pack(records))
+    subprocess.run([sys.executable, "job.py"], cwd=tmp_path, check=True, capture_output=True)
+    rows = read_table(tmp_path / "dataset").column("metadata").to_pylist()
+    assert sorted(row["title"] for row in rows) == ["Page 1", "Page 2", "Page 7"]

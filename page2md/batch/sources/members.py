@@ -51,23 +51,21 @@ class Members(ByteStream):
         decompressor = self._start_quickly()
         chunks: list[bytes] = []
         size = 0
-        try:
-            while size <= _LARGEST_WHOLE:
-                data = b""
-                if decompressor.needs_input and (
-                    raw.position > furthest or not (data := raw.read())
-                ):
-                    break
-                if chunk := decompressor.decompress(data, SLICE):
-                    chunks.append(chunk)
-                    size += len(chunk)
-                if decompressor.eof:
-                    raw.unread(len(decompressor.unused_data))
-                    return chunks, size
-        except Damage as damage:  # the file itself cannot be read on
-            raw.postpone(damage)
-        except Exception:  # each library has a class of its own
-            pass
+        while size <= _LARGEST_WHOLE and raw.position <= furthest:
+            is_hungry = decompressor.needs_input
+            if is_hungry and not raw.glance(1):
+                break
+            data = raw.read() if is_hungry else b""
+            try:
+                chunk = decompressor.decompress(data, SLICE)
+            except Exception:  # each library has a class of its own
+                break
+            if chunk:
+                chunks.append(chunk)
+                size += len(chunk)
+            if decompressor.eof:
+                raw.unread(len(decompressor.unused_data))
+                return chunks, size
         self.put_back()
         return None
 

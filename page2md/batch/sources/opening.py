@@ -90,7 +90,7 @@ class OpenFile:
 
 def parts_of(file: File, stream: IO[bytes]) -> Iterator[Part]:
     extent = None
-    with suppress(OSError):  # some files in /proc can seek, but not to their end
+    with suppress(OSError, ValueError):  # some streams say that they can seek, and cannot
         if stream.seekable():
             base = stream.tell()
             size = stream.seek(0, os.SEEK_END) - base

@@ -31,6 +31,8 @@ from page2md.transfer.byte_stream import CHUNK, ByteStream, CutOff, Damage
 from page2md.transfer.compression import Codec, peek_head
 
 _RECORD_START = re.compile(rb"WARC/\d\.\d\d?\r?\n[\w-]{1,40}:")
+# Not after a slash, as a URL may end so.
+_SECOND_START = re.compile(rb"WARC/(?<!/WARC/)\d\.\d\d?\r?\n[\w-]{1,40}:")
 _RECORD_END = b"\r\n\r\n"
 
 
@@ -113,6 +115,7 @@ class WarcReader:
             if not (
                 first.startswith(SIGNATURE)
                 and fields.get("content-length") == str(length)
+                and not _SECOND_START.search(first, 1, start)
                 and chunks[-1].endswith(_RECORD_END)
             ):
                 members.put_back()
@@ -136,6 +139,8 @@ class WarcReader:
         if not (header := stream.take_through(BLANK_LINE, MAX_HEADER)):
             is_cut = stream.buffered < MAX_HEADER
             raise CutOff(stream) if is_cut else Damage("the record's header does not end")
+        if _SECOND_START.search(header, 1):
+            raise Damage("the record's header is cut off by the next record")
         fields = fields_of(header)
         record.provenance = provenance_of(fields, self._input)
         if (length := number_of(fields.get("content-length", ""))) is None:

@@ -8,8 +8,8 @@ from page2md.batch.sources.globs import Globs
 URL = "https://Example.com/docs/api/caf%C3%A9.html?x=1#top"
 
 
-FITTING = """api api/ api/* */api/* **/api/** /docs /docs/**/*.html /docs/api/**/*.html *.html café.*
-    caf%C3%A9.* *?x=1 https://example.com/docs/* example.com/docs /*"""
+FITTING = """api api/ api/* */api/* **/api/** /docs /docs/**/*.html /docs/api/**/*.html *.html
+    café.* caf%C3%A9.* *?x=1 https://example.com/docs/* example.com/docs /*"""
 UNFITTING = "ap /api /doc *.htm API http://example.com/* *top"
 
 

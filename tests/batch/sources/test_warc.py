@@ -273,3 +273,11 @@ def test_a_member_too_large_to_be_read_whole_gives_the_same(warc, read, monkeypa
     monkeypatch.setattr("page2md.batch.sources.members._LARGEST_WHOLE", -1)
     assert len(whole) == 3
     assert read(warc.pack(records)) == whole
+
+
+@pytest.mark.parametrize("packing", ["plain", "gz"])
+def test_a_header_that_is_cut_does_not_label_the_next_page(warc, read, packing):
+    victim = warc.record(warc.html(0), "https://example.com/lost")
+    following = warc.record(warc.html(1), "https://example.com/WARC/1.0")
+    error, page = read(warc.pack([victim[: victim.index(b"Content-Length")], following], packing))
+    assert (error["status"], page["url"]) == ("error", "https://example.com/WARC/1.0")
