@@ -115,6 +115,8 @@ def kind_of(content: bytes, name: str) -> FileKind | None:
 def _kind_of_text(content: bytes, name: str) -> FileKind | None:
     if suffix_of(name) in _MARKDOWN_SUFFIXES:
         return FileKind.MARKDOWN
+    if suffix_of(name) == "json":  # not in _BY_SUFFIX: a URL that ends so is seldom an archive
+        return FileKind.JSON
     if has_page_name(name) or _TAG.search(content):
         return None
     lines = content.replace(b"\0", b"\n").splitlines()

@@ -29,7 +29,10 @@ _LONGEST_LINE = 1000  # RFC 5322's limit, which holds for a boundary too
 
 
 def html_of_mhtml(limits: Limits, page: StoredPage, body: Iterator[bytes]) -> Iterator[bytes]:
-    chunks = _root(limits, page, ByteStream(utf_8(unpacked(body))))
+    file = ByteStream(utf_8(unpacked(body)))
+    if b"\n" not in file.peek(_LONGEST_LINE):  # its lines end in CR alone
+        file = ByteStream(chunk.replace(b"\r", b"\n") for chunk in file.chunks())
+    chunks = _root(limits, page, file)
     return chain([next(chunks)], chunks)
 
 

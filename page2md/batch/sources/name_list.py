@@ -33,9 +33,11 @@ class NameList:
     def __iter__(self) -> Iterator[str]:
         self._copy.seek(0)
         for line in split(file_chunks(self._copy), self._separator):
-            name = os.fsdecode(line)
-            if name.strip():
-                yield name.strip() if is_url(name.strip()) else name
+            text, path = line.decode(errors="surrogateescape").strip(), os.fsdecode(line)
+            if is_url(text):
+                yield text
+            elif text:  # a file's name can end in a space, but a line more often does
+                yield path if path == path.strip() or os.path.lexists(path) else path.strip()
 
     def close(self) -> None:
         self._copy.close()

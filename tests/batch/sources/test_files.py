@@ -2,6 +2,7 @@ import gzip
 import json
 import os
 import tarfile
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import page2md
 from page2md.batch.job import Job, Tally
 from page2md.batch.sources.listing import Listing
+from page2md.batch.sources.name_list import NameList
 from page2md.batch.sources.opening import OpenFile
 from page2md.options import Options
 
@@ -121,3 +123,12 @@ def test_no_password_reaches_a_record(warc, tmp_path):
     records = [*page2md.convert_many([tmp_path, " " + url], root_url=url)]
     assert [record["status"] for record in records] == ["ok"] * 4 + ["error"]
     assert "secret" not in repr(records)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_list_as_people_save_it(tmp_path, encoding):
+    (tmp_path / "kept ").touch()
+    text = " https://a.test/é \r\n\r\na b.html \rkept "
+    (tmp_path / "list").write_bytes(text.encode(encoding))
+    with closing(NameList("list", is_nul_ended=False)) as names:
+        assert [*names] == ["https://a.test/é", "a b.html", "kept "]

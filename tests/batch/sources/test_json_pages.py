@@ -86,3 +86,7 @@ def test_a_bad_item_costs_itself_and_a_cut_is_reported(read):
         "item 6: the file is cu",
     ]
     assert read(b'[{"html": "one"},')[1]["error"] == "the file is cut off"
+
+
+def test_json_that_does_not_begin_as_json_is_still_no_page(titles):
+    assert titles(b'// exported today\n{"html": "<title>a</title>x"}', "a.json") == ["error", "a"]

@@ -32,7 +32,7 @@ Content-Location: https://ads.test/
 """
 
 
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
 def test_the_root_part_is_the_page(read, line_end):
     (record,) = read(SAVED.replace(b"\n", line_end))
     assert record["markdown"] == "[Café au lait](https://a.test/docs/next)\n"
