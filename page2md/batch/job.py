@@ -16,7 +16,7 @@ from page2md.core.html.urls import is_base_url
 from page2md.errors import Error, OptionError
 from page2md.options import Options
 from page2md.page import Document, PageInfo, Provenance
-from page2md.transfer.compression import Compression as Compression
+from page2md.transfer.compression import Compression
 
 T = TypeVar("T")
 

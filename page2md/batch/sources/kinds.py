@@ -49,7 +49,7 @@ _BY_SUFFIX = {
 }
 _PROLOG = rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*+>)*+"
 _WARC_START = rb"\s*WARC/\d\.\d"
-_MIME_TYPE = rb"(?i)\s*+(?=[\w-]+:)(?:[^\r\n]++\r?\n)*?Content-Type:\s*"
+_MIME_TYPE = rb"(?i)\s*+(?=[\w-]+:)(?:[^\r\n]++(?>\r\n|[\r\n]))*?Content-Type:\s*"
 # The first that fits wins.
 _BY_CONTENT = {
     FileKind.WET: _WARC_START

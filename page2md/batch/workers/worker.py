@@ -19,8 +19,7 @@ from page2md.batch.time_limit import WorkerTimeLimit
 from page2md.batch.workers.tasks import EntriesTask, Payload, RangeTask, Report, Task, receive, send
 from page2md.errors import Error
 from page2md.transfer.byte_stream import CHUNK
-from page2md.transfer.compression import Compression
-from page2md.transfer.compression import compressor as compressor
+from page2md.transfer.compression import Compression, compressor
 
 _PAYLOAD_MEMORY = 2 << 20  # more than a task of ordinary pages
 
