@@ -18,7 +18,6 @@ BY_STYLE: Final = 16
 ARIA_HIDDEN: Final = 32
 INERT: Final = 64
 FROM_SCREEN_READERS: Final = ARIA_HIDDEN | INERT  # these two leave it on the screen
-VEILS: Final = FROM_SCREEN_READERS
 
 _FOR_SCREEN_READERS: Final = """
     sr-only sr-only-focusable screen-reader-text screen-reader-only screenreader-only

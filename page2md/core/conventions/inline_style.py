@@ -1,5 +1,6 @@
 """What a `style` attribute says about how an element reads, as bits, in one pass over it."""
 
+import re
 from typing import Final
 
 from mypy_extensions import i64
@@ -18,6 +19,7 @@ from page2md.core.base.chars import (
     ZERO,
     is_digit,
     lower,
+    lowered,
 )
 from page2md.core.base.spans import find_byte, find_either, skip_space, skip_word, starts_with
 from page2md.core.base.word_table import WordTable, extend_hash
@@ -32,6 +34,11 @@ INLINE: Final = _bits.next()
 INLINE_BOX: Final = _bits.next()
 FLEX: Final = _bits.next()  # each child is a box of its own
 INVISIBLE: Final = _bits.next()
+VISIBLE: Final = _bits.next()
+ZERO_FONT: Final = _bits.next()
+OWN_FONT: Final = _bits.next()
+CLIPPED: Final = _bits.next()  # cut away, or sized to nothing
+CODE_BOX: Final = _bits.next()  # styled as an editor styles a block of code
 BOLD: Final = _bits.next()
 NOT_BOLD: Final = _bits.next()
 ITALIC: Final = _bits.next()
@@ -46,11 +53,14 @@ GAP_BEFORE: Final = _bits.next()
 GAP_AFTER: Final = _bits.next()
 MONOSPACE: Final = _bits.next()
 WORD_MARKER: Final = _bits.next()  # the bullet or number that Word draws for a list item
-WORD_ITEM: Final = _bits.next()  # a paragraph that Word means as a list item
+EDITOR_ITEM: Final = _bits.next()  # a list item of Word's, or a task of Evernote's
 ALL: Final = _bits.all()
+# These two only call for a closer look.
+_HIDES_OVERFLOW: Final = _bits.next()
+_HAS_CLIP: Final = _bits.next()
 
 DISPLAY: Final = NOT_DISPLAYED | BLOCK | INLINE | INLINE_BOX | FLEX
-_WORD_LIST: Final = WORD_MARKER | WORD_ITEM
+_WORD_LIST: Final = WORD_MARKER | EDITOR_ITEM
 
 # For each property, the bits that it decides, and what its keywords set of them.
 _RULES: Final[dict[str, tuple[int, dict[str, int]]]] = {
@@ -65,7 +75,19 @@ _RULES: Final[dict[str, tuple[int, dict[str, int]]]] = {
             **dict.fromkeys(["inline-block", "table-cell"], INLINE_BOX),
         },
     ),
-    "visibility": (INVISIBLE, dict.fromkeys(["hidden", "collapse"], INVISIBLE)),
+    "visibility": (
+        INVISIBLE | VISIBLE,
+        {"hidden": INVISIBLE, "collapse": INVISIBLE, "visible": VISIBLE},
+    ),
+    "font-size": (ZERO_FONT | OWN_FONT, {}),
+    "font": (ZERO_FONT | OWN_FONT, {}),
+    "overflow": (_HIDES_OVERFLOW, dict.fromkeys(["hidden", "clip"], _HIDES_OVERFLOW)),
+    "overflow-y": (_HIDES_OVERFLOW, dict.fromkeys(["hidden", "clip"], _HIDES_OVERFLOW)),
+    "clip": (_HAS_CLIP, {}),
+    "clip-path": (_HAS_CLIP, {}),
+    "-en-codeblock": (CODE_BOX, {"true": CODE_BOX}),
+    "--en-codeblock": (CODE_BOX, {"true": CODE_BOX}),
+    "--en-checked": (EDITOR_ITEM, {"true": EDITOR_ITEM, "false": EDITOR_ITEM}),
     "font-weight": (
         BOLD | NOT_BOLD,
         {
@@ -100,6 +122,19 @@ _DECLARATIONS: Final = WordTable(
     {name + word: bits for name, rule in _RULES.items() for word, bits in rule[1].items()}
 )
 
+_CLIPS_ALL: Final = re.compile(
+    rb"clip\s*:\s*rect\((?:\s*[01](?:px)?\s*,?){4}\)"
+    rb"|clip-path\s*:\s*(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?\))"
+)
+_NO_EXTENT: Final = re.compile(
+    rb"(?<![\w-])(?:max-)?(?:height|width)\s*:\s*(?:0(?:\.0+)?[a-z%]*|1px)\s*(?:[;!]|$)"
+)
+# Padding makes room for a video, and what has a transition is a panel that opens.
+_GETS_ROOM: Final = re.compile(
+    rb"(?:padding(?:-top|-bottom)?|min-height)\s*:[0. ]*[1-9c]|transition"
+)
+_FIXED_WIDTH: Final = re.compile(rb"monospace|courier|consolas|menlo|monaco")
+
 
 def read_style(tag: Tag) -> i64:
     if not tag.has(attrs.STYLE):
@@ -128,7 +163,28 @@ def read_style(tag: Tag) -> i64:
                 style = style & ~decided | _value_bits(hashed, decided, data, value, stop)
                 important |= decided if is_important else 0
         at = stop + 1
+    if style & (_HIDES_OVERFLOW | _HAS_CLIP | KEEPS_LINES):
+        return style & ALL | _combined(style, lowered(tag.value(attrs.STYLE)))
     return style
+
+
+def _combined(style: i64, source: bytes) -> i64:
+    """What only several declarations say together."""
+    if style & _HAS_CLIP and _CLIPS_ALL.search(source):
+        return CLIPPED
+    if style & _HIDES_OVERFLOW and _NO_EXTENT.search(source) and not _GETS_ROOM.search(source):
+        return CLIPPED
+    return CODE_BOX if style & KEEPS_LINES and _FIXED_WIDTH.search(source) else 0
+
+
+def _is_zero(data: bytes, start: i64, end: i64) -> bool:
+    """Whether a length is too small to be seen: `0`, `0.0em` or `1px`, but not `0.8em`."""
+    at = start
+    while at < end and (data[at] == ZERO or data[at] == DOT):
+        at += 1
+    if at == start:
+        return starts_with(data, start, end, b"1px")
+    return at == end or not is_digit(data[at])
 
 
 def _value_bits(hashed: i64, decided: i64, data: bytes, start: i64, end: i64) -> i64:
@@ -136,6 +192,10 @@ def _value_bits(hashed: i64, decided: i64, data: bytes, start: i64, end: i64) ->
         while start < end and (data[start] == ZERO or data[start] == DOT):
             start += 1
         return decided if start < end and is_digit(data[start]) else 0
+    if decided & ZERO_FONT:
+        return ZERO_FONT if _is_zero(data, start, end) else OWN_FONT
+    if decided == _HAS_CLIP:
+        return decided
     at = start
     while at < end:
         byte: i64 = data[at]
@@ -146,7 +206,7 @@ def _value_bits(hashed: i64, decided: i64, data: bytes, start: i64, end: i64) ->
     if decided == _WORD_LIST:  # as in "l0 level2 lfo1"
         level = skip_space(data, skip_word(data, start, end), end)
         if starts_with(data, level, end - 1, b"level") and is_digit(data[level + 5]):
-            return WORD_ITEM
+            return EDITOR_ITEM
     return _DECLARATIONS.get(hashed)
 
 

@@ -40,6 +40,7 @@ class Frame:
         self.parent = parent
         self.depth: i64 = i64(1) if parent is None else parent.depth + 1
         self.serial = serial
+        self.indent: i64 = 0  # the bytes before each of its lines; only the writer knows it
         self.list_serial: i64 = 0  # the same for all items of one list
         self.number: i64 = 0
         self.label = b""  # an item's task box, a quote's alert (b"TIP"), or a note's label
@@ -73,6 +74,12 @@ class Block:
         self.strong_chars: i64 = 0
         self.links: i64 = 0
         self.images: i64 = 0
+        self.first_link = b""  # the destination of the first link that has text
+        self.first_link_start: i64 = 0  # where that lies in `text`
+        self.first_link_end: i64 = 0
+        self.has_time = False  # a `time` element
+        self.has_paging_link = False  # one to the next, previous or parent page
+        self.post: i64 = 0  # the chooser's number for the post or comment that it is part of
         self.notes = NO_NAMES  # the labels of its footnote marks
         self.selector = b""  # one that reaches its container; only for `explain`
 
@@ -80,6 +87,7 @@ class Block:
 def size_of(block: Block) -> i64:
     """Roughly the bytes that a block holds, or will take once it is laid out."""
     size: i64 = _BLOCK_SIZE + len(block.markdown) + len(block.anchor) + len(block.entry)
+    size += len(block.first_link)
     size += len(block.notes) * 32
     if block.frame is not None:
         size += block.frame.depth * _INDENT_SIZE
@@ -100,11 +108,13 @@ def packed(block: Block) -> list[Any]:
         (block.continued, block.unfinished, block.keeps_with_next, block.is_in_callout),
         (block.level, block.chars, block.link_chars, block.strong_chars, block.links, block.images),
         (block.anchor, block.entry, block.text, block.selector, block.notes, block.targets),
+        (block.first_link, block.first_link_start, block.first_link_end),
+        (block.has_time, block.has_paging_link, block.post),
     ]
 
 
 def unpacked(record: list[Any]) -> Block:
-    (kind, markdown, frames), states, counts, texts = record
+    (kind, markdown, frames), states, counts, texts, link, role = record
     frame: Frame | None = None
     for frame_kind, serial, list_serial, number, label in reversed(frames):
         frame = Frame(frame_kind, frame, serial)
@@ -114,6 +124,8 @@ def unpacked(record: list[Any]) -> Block:
     block.level, block.chars, block.link_chars, block.strong_chars = counts[:4]
     block.links, block.images = counts[4:]
     block.anchor, block.entry, block.text, block.selector, block.notes, block.targets = texts
+    block.first_link, block.first_link_start, block.first_link_end = link
+    block.has_time, block.has_paging_link, block.post = role
     return block
 
 

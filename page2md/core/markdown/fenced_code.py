@@ -22,6 +22,7 @@ _IS_ORDINARY: Final = bytes([byte > SPACE and byte not in b"`~\x7f\xc2" for byte
 @mypyc_attr(acyclic=True, free_list_len=1)
 class CodeBlock:
     def __init__(self, store: SpillStore) -> None:
+        self.lines: i64 = 0
         self._spool: Final = Spool(store)
         self._start: i64 = 0  # of the first line that is not blank
         self._end: i64 = 0  # of the last character that is not
@@ -30,6 +31,10 @@ class CodeBlock:
         self._run_length: i64 = 0
         self._most_backticks: i64 = 0
         self._most_tildes: i64 = 0
+
+    @property
+    def size(self) -> i64:
+        return self._spool.size
 
     def text(self, data: bytes, at: i64, end: i64) -> None:
         spool = self._spool
@@ -67,8 +72,10 @@ class CodeBlock:
                 self._most_backticks = max(self._most_backticks, self._run_length)
             elif byte == TILDE:
                 self._most_tildes = max(self._most_tildes, self._run_length)
-        elif byte == NEWLINE and self._end == 0:
-            self._start = self._spool.size
+        elif byte == NEWLINE:
+            self.lines += 1
+            if self._end == 0:
+                self._start = self._spool.size
         return at + 1
 
     def _wrote_visible(self, chars: i64) -> None:

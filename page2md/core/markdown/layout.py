@@ -51,6 +51,8 @@ class Layout(BlockSink):
 
     def add(self, block: Block) -> None:
         if not block.continued:
+            if len(block.markdown) == 0 and not block.unfinished:
+                return  # only images, which `compact` left out
             self._begin(block)
         printed = self._printed
         if block.kind == RULE and (printed is not None or self._last_kind == _NOTHING):

@@ -22,6 +22,7 @@ BODY: Final = 1
 FOOT: Final = 2
 
 MAX_SPANNED_CELLS: Final = 100_000
+_SPANNED_PER_CELL: Final = 8
 
 _FILLER: Final = 1
 _MAX_COLSPAN: Final = 1000  # as in browsers
@@ -32,10 +33,19 @@ _MAX_NOTES: Final = 4096
 
 
 @final
+class SpanRoom:
+    """How many more cells the spans of a page's tables may cover. Each real cell earns some."""
+
+    def __init__(self) -> None:
+        self.cells: i64 = MAX_SPANNED_CELLS
+
+
+@final
 class _Grid:
     """Finds each cell's column, past those that spans from the left and from above cover."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: SpanRoom) -> None:
+        self._room: Final = room
         self.column: i64 = 0
         self.is_plain = False
         self._row: i64 = 0
@@ -63,6 +73,7 @@ class _Grid:
         column = self.column
         columns = max(1, min(columns, _MAX_COLSPAN))
         self.column += columns
+        self._room.cells = min(self._room.cells + _SPANNED_PER_CELL, MAX_SPANNED_CELLS)
         self._count(columns - 1)
         if (rows > 1 or rows == 0) and not self.is_plain:
             self._cover(column, _GROUP_END if rows == 0 else self._row + min(rows, _MAX_ROWSPAN))
@@ -80,8 +91,12 @@ class _Grid:
         self._freed_at[free_from] = self._freed_at.get(free_from, 0) + self.column - first
 
     def _count(self, cells: i64) -> None:
+        if self.is_plain:
+            return
         self._spanned += cells
-        if self._spanned > MAX_SPANNED_CELLS and not self.is_plain:
+        self._room.cells -= cells
+        if self._room.cells < 0 or self._spanned > MAX_SPANNED_CELLS:
+            self._room.cells += self._spanned  # none of them will be written
             self.is_plain = True
             self.start_group()
 
@@ -102,10 +117,10 @@ class _Rows:
 class Table(BlockSink):
     """Its `add` takes the content of the open cell."""
 
-    def __init__(self, store: SpillStore) -> None:
+    def __init__(self, store: SpillStore, room: SpanRoom) -> None:
         self._groups = [_Rows(store), _Rows(store), _Rows(store)]
         self._group: i64 = BODY
-        self._grid: Final = _Grid()
+        self._grid: Final = _Grid(room)
         self._totals: Final = Block(TABLE, b"", None)
         self._notes: list[bytes] = []
         self._width: i64 = 0
@@ -154,6 +169,7 @@ class Table(BlockSink):
         totals.strong_chars += block.strong_chars
         totals.links += block.links
         totals.images += block.images
+        totals.has_paging_link = totals.has_paging_link or block.has_paging_link
         if block.notes and len(self._notes) < _MAX_NOTES:
             self._notes.extend(block.notes)
         self._flush_long_row()
@@ -187,8 +203,8 @@ class Table(BlockSink):
         if is_plain:
             warnings.add(
                 "table-spans",
-                f"a table's spans cover over {MAX_SPANNED_CELLS:,} cells;"
-                " its cells are written in source order",
+                f"the spans of the tables cover over {MAX_SPANNED_CELLS:,} cells;"
+                " a table's cells are written in source order",
             )
         width = self._plain_width if is_plain else self._width
         filler = b"" if is_plain else b" |"

@@ -22,42 +22,68 @@ from page2md.core.markdown.blocks import (
     TERM,
     Block,
     BlockSink,
+    Frame,
 )
 from page2md.core.markdown.fenced_code import CodeBlock
+from page2md.core.markdown.ids import LONGEST_ID, Ids
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.inline.characters import one_line
 from page2md.core.markdown.inline.printing import IN_CELL, IN_HEADING
-from page2md.core.markdown.inline.text import BREAK_GAP, SPACE_GAP, InlineWriter
+from page2md.core.markdown.inline.text import BREAK_GAP, SPACE_GAP, InlineWriter, Progress
 from page2md.core.markdown.nesting import Nesting
-from page2md.core.markdown.pipe_table import Table
+from page2md.core.markdown.pipe_table import SpanRoom, Table
 from page2md.core.markdown.tex import display_math, inline_math
 from page2md.errors import WarningLog
 
-_LONGEST_ANCHOR: Final = 1024
 _LONGEST_CARD: Final = 8  # blocks; a link around more was never closed, and is not repeated
+
+
+@final
+class _Departures(BlockSink):
+    """Each finished block passes through here."""
+
+    def __init__(self, sink: BlockSink, nesting: Nesting, wants_targets: bool) -> None:
+        self.wants_targets = wants_targets
+        self.ids: Final = Ids()
+        self.last_kind: i64 = PARAGRAPH
+        self.progress: Final = Progress()
+        self._sink: Final = sink
+        self._nesting: Final = nesting
+
+    def add(self, block: Block) -> None:
+        self.last_kind = block.kind
+        self._nesting.note_block(block.frame)
+        if self.wants_targets:
+            block.targets = self.ids.take_targets(self.progress.count)
+        self._sink.add(block)
 
 
 @final
 class _Labeller(BlockSink):
     """Tells each run of inline text what it is and where it stands."""
 
-    def __init__(self, sink: BlockSink, nesting: Nesting) -> None:
+    def __init__(self, sink: _Departures, nesting: Nesting) -> None:
         self.kind: i64 = PARAGRAPH
         self.level: i64 = 0
-        self.anchor = b""
-        self.last_serial: i64 = 0  # of the last frame to hold text
+        self.anchor = b""  # on the heading or term, or in it
+        self.leading_anchor = b""  # right before it
+        self.entry = b""
         self._sink: Final = sink
         self._nesting: Final = nesting
 
     def add(self, block: Block) -> None:
-        block.kind = self.kind
-        block.frame = frame = self._nesting.frame
-        if frame is not None:
-            self.last_serial = frame.serial
-        if self.kind == HEADING:
-            block.level = self.level
-            block.anchor = self.anchor
-        elif self.kind == DEFINITION and not block.unfinished:
+        kind = block.kind = self.kind
+        block.frame = self._nesting.frame
+        if kind == HEADING or kind == TERM:
+            block.anchor = self.anchor if len(self.anchor) > 0 else self.leading_anchor
+            if kind == HEADING:
+                block.level = self.level
+                block.is_in_callout = self._nesting.is_in_alert()
+            else:
+                block.keeps_with_next = True
+                block.entry = self.entry
+                self.entry = b""
+        elif kind == DEFINITION and not block.unfinished:
             self.kind = PARAGRAPH
         self._sink.add(block)
 
@@ -67,12 +93,16 @@ class BlockWriter:
     def __init__(
         self, sink: BlockSink, store: SpillStore, warnings: WarningLog, wants_targets: bool = False
     ) -> None:
-        self._sink: Final = sink
+        self.wants_targets: Final = wants_targets
+        self._final_sink: Final = sink
         self._store: Final = store
         self._warnings: Final = warnings
         self._nesting: Final = Nesting(warnings)
-        self._labeller: Final = _Labeller(sink, self._nesting)
-        self._inline: Final = InlineWriter(self._labeller)
+        self._sink: Final = _Departures(sink, self._nesting, wants_targets)
+        self._progress: Final = self._sink.progress
+        self._labeller: Final = _Labeller(self._sink, self._nesting)
+        self._inline: Final = InlineWriter(self._labeller, self._progress)
+        self._span_room: Final = SpanRoom()
         self._code: CodeBlock | None = None
         self._tables: list[Table] = []
         self._depth_in_line: i64 = 0  # the cell or heading, and those that are flattened in it
@@ -87,11 +117,32 @@ class BlockWriter:
     def has_text(self) -> bool:
         return self._inline.has_content
 
+    @property
+    def is_at_line_start(self) -> bool:
+        return not self._inline.has_content or self._inline.gap == BREAK_GAP
+
+    @property
+    def follows_term(self) -> bool:
+        return self._sink.last_kind == TERM
+
+    @property
+    def progress(self) -> i64:
+        """Changes whenever something visible is written. By how much depends on the chunks."""
+        return self._progress.count
+
+    def note_id(self, name: bytes) -> None:
+        if 0 < len(name) <= LONGEST_ID:
+            self._sink.ids.add(name, self._progress.count, self.wants_targets)
+            self.set_anchor(name)
+
     def text(self, data: bytes, start: i64, end: i64) -> None:
         self._inline.text(data, start, end)
 
     def write(self, text: bytes) -> None:
         self._inline.text(text, 0, len(text))
+
+    def write_apart(self, words: bytes) -> None:
+        self._inline.write_apart(words)
 
     def space(self) -> None:
         self._inline.add_gap(SPACE_GAP)
@@ -123,10 +174,10 @@ class BlockWriter:
     def end_style(self, style: i64) -> None:
         self._inline.styles.end(style)
 
-    def start_link(self, destination: bytes) -> None:
+    def start_link(self, destination: bytes, is_written: bool) -> None:
         """Around blocks, the link is written up to the first that has text, and on headings."""
-        self._inline.start_link(destination)
-        self._card_link = destination
+        self._inline.start_link(destination, is_written)
+        self._card_link = destination if is_written else b""
         self._lines_in_link = 0
 
     def end_link(self) -> None:
@@ -134,10 +185,11 @@ class BlockWriter:
         self._card_link = b""
 
     def image(self, destination: bytes, alt: bytes) -> None:
-        if destination:
-            self._inline.image(destination, one_line(alt))
-        else:
-            self.write(alt)
+        self._inline.image(destination, one_line(alt))
+
+    def image_as_text(self, alt: bytes) -> None:
+        """The block counts an image, but shows only its alt text."""
+        self._inline.image_as_text(one_line(alt))
 
     def math(self, tex: bytes, is_display: bool) -> None:
         is_block = is_display and not self.is_in_line
@@ -147,26 +199,33 @@ class BlockWriter:
             block = Block(MATH, markdown, self._nesting.frame)
             block.text = markdown
             block.chars = len(markdown)
+            self._progress.count += 1
             self._sink.add(block)
         elif markdown:
             self._inline.math(markdown)
 
+    def note_time(self) -> None:
+        self._inline.has_time = True
+
+    def note_paging_link(self) -> None:
+        self._inline.has_paging_link = True
+
     def note_mark(self, label: bytes) -> None:
         self._inline.note_mark(label)
 
-    def start_heading(self, level: i64, anchor: bytes) -> None:
+    def start_heading(self, level: i64) -> None:
         self.end_block()
         self._depth_in_line += 1
         if self._depth_in_line == 1:
             self._labeller.kind = HEADING
             self._labeller.level = max(1, min(level, 6))
-            self._labeller.anchor = b""
-            self.set_anchor(anchor)
+            self._await_anchor()
             self._inline.place = IN_HEADING
             self._inline.styles.set_link(self._card_link)
 
     def set_anchor(self, anchor: bytes) -> None:
-        if not self._labeller.anchor and len(anchor) <= _LONGEST_ANCHOR:
+        """Offer the open heading or term an id. The first counts."""
+        if len(self._labeller.anchor) == 0 and len(anchor) <= LONGEST_ID:
             self._labeller.anchor = anchor
 
     def end_heading(self) -> None:
@@ -176,12 +235,16 @@ class BlockWriter:
             self._labeller.kind = PARAGRAPH
             self._inline.place = 0
 
-    def start_term(self) -> None:
+    def start_term(self, style: i64, entry: bytes) -> None:
+        """`entry` names the API entry that it is a signature of. The first of a run begins it."""
         self._start_kind(TERM)
-        self.start_style(inserts.STRONG)
+        if not self.is_in_line:
+            self._await_anchor()
+            self._labeller.entry = b"" if self._sink.last_kind == TERM else entry
+        self.start_style(style)
 
-    def end_term(self) -> None:
-        self.end_style(inserts.STRONG)
+    def end_term(self, style: i64) -> None:
+        self.end_style(style)
         self._start_kind(PARAGRAPH)
 
     def start_definition(self) -> None:
@@ -198,20 +261,38 @@ class BlockWriter:
         self._end_frame()
 
     def start_item(self, number: i64) -> None:
+        """A negative number stands for the next one."""
         self.end_block()
-        item = self._nesting.start_item(number)
-        if self._inline.place == IN_CELL:
-            self._inline.prefix = b"- " if item.kind == BULLET_ITEM else f"{item.number}. ".encode()
+        self._prefix_in_cell(self._nesting.start_item(number))
+
+    def start_flat_item(self, level: i64, is_numbered: bool, number: i64) -> None:
+        """An item that says its own level, from 0, and joins the items just before it."""
+        self._start_kind(PARAGRAPH)
+        self._prefix_in_cell(self._nesting.start_flat_item(level, is_numbered, number))
+
+    def is_list_numbered(self) -> bool:
+        return self._nesting.is_list_numbered()
+
+    def flatten_list(self, level: i64) -> None:
+        """Make the items of the list that has just started flat ones of this level."""
+        self._nesting.flatten_list(level)
+
+    def dissolve_item(self) -> None:
+        """If a bullet has nothing yet, write what follows in it as if it were outside."""
+        item = self._empty_item()
+        if item is not None and item.kind == BULLET_ITEM:
+            self._nesting.frame = item.parent
 
     def end_item(self) -> None:
         self._inline.prefix = b""
         self._end_frame()
 
-    def task_box(self, is_checked: bool) -> None:
-        item = self._nesting.frame
-        is_at_start = item is not None and item.serial > self._labeller.last_serial
-        if item is not None and item.kind <= NUMBERED_ITEM and is_at_start and not self.has_text:
+    def task_box(self, is_checked: bool) -> bool:
+        """False if this is not the start of an item."""
+        item = self._empty_item()
+        if item is not None:
             item.label = b"[x] " if is_checked else b"[ ] "
+        return item is not None
 
     def start_quote(self, alert: bytes) -> None:
         self._start_kind(PARAGRAPH)
@@ -247,7 +328,9 @@ class BlockWriter:
 
     def end_code(self, language: bytes) -> None:
         if self._code is not None:
-            self._code.write_to(self._sink, language, self._nesting.frame)
+            self._progress.count += 1
+            frame = self._nesting.frame_for_lines(self._code.lines, self._code.size)
+            self._code.write_to(self._sink, language, frame)
             self._code = None
         else:
             self.end_style(inserts.CODE)
@@ -259,7 +342,7 @@ class BlockWriter:
         if self.is_in_line:
             self._depth_in_line += 1
         else:
-            self._tables.append(Table(self._store))
+            self._tables.append(Table(self._store, self._span_room))
 
     def end_table(self) -> None:
         self.end_block()
@@ -308,7 +391,21 @@ class BlockWriter:
 
     def finish(self) -> None:
         self.end_block()
-        self._sink.finish()
+        self._final_sink.finish()
+
+    def _await_anchor(self) -> None:
+        self._labeller.anchor = b""
+        self._labeller.leading_anchor = self._sink.ids.leading(self._progress.count)
+
+    def _empty_item(self) -> Frame | None:
+        item = self._nesting.frame
+        if item is None or item.kind > NUMBERED_ITEM or self.has_text:
+            return None
+        return item if item.serial > self._nesting.newest_filled else None
+
+    def _prefix_in_cell(self, item: Frame) -> None:
+        if self._inline.place == IN_CELL:
+            self._inline.prefix = b"- " if item.kind == BULLET_ITEM else f"{item.number}. ".encode()
 
     def _is_between_cells(self) -> bool:
         return len(self._tables) > 0 and not self.is_in_line

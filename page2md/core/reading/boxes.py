@@ -20,7 +20,7 @@ RULES: Final[cues.Rules] = {
     ),
     inline_style.BLOCK: "option foreignobject .block .d-block",
     inline_style.FLEX | inline_style.INLINE_BOX: ".flex .grid .d-flex .inline-flex .d-inline-flex",
-    inline_style.INLINE_BOX: "label input select textarea text .badge .btn .button",
+    inline_style.INLINE_BOX: ("label input select textarea .badge .btn .button .ltx_note_content"),
     inline_style.GAP_BEFORE: " ".join(
         [f".{side}-{gap}" for side in ("ml", "ms", "mx") for gap in _GAPS]
     ),
@@ -28,14 +28,14 @@ RULES: Final[cues.Rules] = {
         [f".{side}-{gap}" for side in ("mr", "me", "mx") for gap in _GAPS]
     ),
     inline_style.KEEPS_LINES: ".whitespace-pre-wrap .whitespace-pre-line .whitespace-pre",
-    inline_style.BOLD: "b strong summary .rubric",
-    inline_style.ITALIC: "i em cite dfn var",
+    inline_style.BOLD: "b strong summary .rubric .ltx_font_bold",
+    inline_style.ITALIC: "i em cite dfn var .ltx_font_italic",
     # Wikipedia puts a whole reference in `cite`, and sets only its title in italics.
     inline_style.NOT_ITALIC: ".citation",
     inline_style.STRUCK: "s strike del .line-through",
     inline_style.RAISED: "sup",
     inline_style.LOWERED: "sub",
-    inline_style.MONOSPACE: "code kbd samp tt",
+    inline_style.MONOSPACE: "code kbd samp tt .ltx_font_typewriter",
 }
 
 # What has come since the last text.

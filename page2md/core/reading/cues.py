@@ -21,9 +21,11 @@ PRESENTATION: Final = _bits.next()
 
 SHOWN: Final = _bits.next()  # seen, even if marked hidden
 SCREEN_READER: Final = _bits.next()  # spoken, not shown
-SMALL_SCREEN: Final = _bits.next()
-HIDDEN_CLASS: Final = _bits.next()
-DARK_THEME: Final = _bits.next()
+MAYBE_COPY: Final = _bits.next()  # of what the page also has for a desktop, or a light theme
+HIDING: Final = _bits.next()  # it has a reason to be hidden, even one that was overruled
+
+CONTROL: Final = _bits.next()  # goes, if it is short
+MAYBE_CONTROL: Final = _bits.next()  # goes with more evidence: its class is an everyday word
 
 PERMALINK: Final = _bits.next()
 ICON: Final = _bits.next()
@@ -51,5 +53,8 @@ TAB: Final = _bits.next()
 TAB_PANEL: Final = _bits.next()
 TAB_PANELS: Final = _bits.next()  # each child is a panel
 
-TASK_LIST: Final = _bits.next()
-CHECKED: Final = _bits.next()
+PRICE: Final = _bits.next()  # a class has that word
+SIGNATURE: Final = _bits.next()
+LIST_DIALECT: Final = _bits.next()  # an editor's way to nest, continue or tick a list
+EXPORT: Final = _bits.next()  # other markup of an editor, a wiki or a CDN
+RENAMED: Final = _bits.next()  # stands for a native element, which `element` names

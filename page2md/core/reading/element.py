@@ -7,13 +7,14 @@ from mypy_extensions import i64
 
 from page2md.core.base.chars import lowered
 from page2md.core.base.memo import Memo
+from page2md.core.base.spans import find_byte, starts_with
 from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.conventions import inline_style
 from page2md.core.conventions.class_words import ClassScanner
-from page2md.core.conventions.hidden import hiding_with_style
+from page2md.core.conventions.hidden import ARIA_HIDDEN, BY_STYLE, hiding_with_style
 from page2md.core.html import attrs, tags
 from page2md.core.html.names import element_number
-from page2md.core.html.tag import IN_MATHML, IN_SVG, Tag, parse_tag
+from page2md.core.html.tag import IMPLIED, IN_MATHML, IN_SVG, Tag, parse_tag
 from page2md.core.reading import cues
 
 # The roles that make a generic element read as a native one.
@@ -29,9 +30,33 @@ _NATIVE_NAMES: Final = WordTable(
         "table": tags.TABLE,
     }
 )
+# And the classes and element names that do, which have the cue RENAMED.
+_DIALECT: Final = {
+    ".ltx_tabular": tags.TABLE,
+    ".ltx_thead": tags.THEAD,
+    ".ltx_tr": tags.TR,
+    ".ltx_td": tags.TD,
+    ".ltx_th": tags.TH,
+    "ac:task-list": tags.UL,
+    "ac:task": tags.LI,
+}
+_DIALECT_NAMES: Final = WordTable({key.lstrip("."): name for key, name in _DIALECT.items()})
+DIALECT_RULES: Final[cues.Rules] = {cues.RENAMED: " ".join(_DIALECT)}
+
 _LANGUAGE_ATTRIBUTES: Final = 1 << attrs.DATA_LANG | 1 << attrs.DATA_LANGUAGE
 _MAY_HIDE: Final = 1 << attrs.STYLE | 1 << attrs.HIDDEN | 1 << attrs.ARIA_HIDDEN | 1 << attrs.INERT
+_RARE: Final = _LANGUAGE_ATTRIBUTES | _MAY_HIDE | 1 << attrs.DATA_TAG
+_ICON: Final = cues.ICON | cues.CONTROL
+_LOWER_C: Final = 0x63
 _NO_TAG: Final = parse_tag(b"<span>")
+
+
+def name_table(names: str) -> bytes:
+    """For `is_among`."""
+    table = bytearray(tags.COUNT)
+    for name in names.split():
+        table[tags.BY_NAME[name]] = 1
+    return bytes(table)
 
 
 @final
@@ -94,16 +119,22 @@ class HtmlElement:
         self.hiding = 0
         if tag.has(attrs.CLASS) and not found & cues.DROPPED:
             found |= self._class_cues(tag)
-        if tag.present & _LANGUAGE_ATTRIBUTES:
-            found |= cues.CODE_WRAPPER
-        if tag.present & _MAY_HIDE or name == tags.TEMPLATE or name == tags.DIALOG:
-            style = inline_style.read_style(tag)
-            found = (
-                found & ~inline_style.DISPLAY if style & inline_style.INLINE else found
-            ) | style
-            if not found & cues.SHOWN:
-                self.hiding = hiding_with_style(tag, style)
         self.cues = found
+        if found & cues.RENAMED:
+            self._rename()
+        if tag.present & _RARE or name == tags.TEMPLATE or name == tags.DIALOG:
+            self._read_attributes(tag)
+        if tag.flags & IMPLIED and (self.hiding == ARIA_HIDDEN or found & _ICON):
+            self.cues = self.hiding = 0  # an unclosed icon, which the parser opens again and again
+
+    def show(self) -> None:
+        """Overrule `aria-hidden`. An `i` that has it is an icon's, and sets nothing in italics."""
+        self.hiding = 0
+        if self.name == tags.I:
+            self.cues &= ~inline_style.ITALIC
+
+    def is_among(self, names: bytes) -> bool:
+        return self.name < tags.COUNT and names[self.name] != 0
 
     def is_block(self) -> bool:
         return self.cues & inline_style.BLOCK != 0
@@ -112,7 +143,9 @@ class HtmlElement:
         return tags.H1 <= self.name <= tags.H6
 
     def is_hidden(self) -> bool:
-        return self.hiding != 0 or self.cues & (cues.DROPPED | cues.SCREEN_READER) != 0
+        return (
+            self.hiding != 0 or self.cues & (cues.DROPPED | cues.CONTROL | cues.SCREEN_READER) != 0
+        )
 
     def holds_code(self) -> bool:
         return self.cues & (cues.CODE_WRAPPER | cues.CODE_BLOCK) != 0
@@ -121,11 +154,53 @@ class HtmlElement:
         """The classes and the id in lower case, for the rare element worth a closer look."""
         return lowered(self.tag.value(attrs.CLASS) + b" " + self.tag.value(attrs.ID))
 
+    def has_class(self, names: WordTable) -> i64:
+        """The numbers that the table has for the element's classes, joined by `|`."""
+        tag, scanner = self.tag, self._scanner
+        found: i64 = 0
+        if tag.has(attrs.CLASS):
+            scanner.start(tag.source, tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS))
+            while scanner.next_name():
+                found |= names.get(scanner.name())
+        return found
+
+    def _read_attributes(self, tag: Tag) -> None:
+        style = inline_style.read_style(tag)
+        found = self.cues & ~inline_style.DISPLAY if style & inline_style.INLINE else self.cues
+        found |= style
+        if tag.present & _LANGUAGE_ATTRIBUTES:
+            found |= cues.CODE_WRAPPER
+        if tag.has(attrs.DATA_TAG):
+            found |= cues.EXPORT
+        if style & inline_style.CODE_BOX and tag.name == tags.DIV:
+            found |= cues.CODE_BLOCK
+        if tag.name == tags.BODY or tag.name == tags.HTML:
+            found &= ~inline_style.ZERO_FONT
+        elif not found & cues.SHOWN:
+            self.hiding = hiding_with_style(tag, style)
+            if style & inline_style.CLIPPED:
+                self.hiding |= BY_STYLE
+        self.cues = found | cues.HIDING if self.hiding else found
+
+    def _rename(self) -> None:
+        native: i64 = 0
+        if self.name >= tags.COUNT:
+            native = _DIALECT_NAMES.get(self.name - tags.COUNT)
+        elif self.name == tags.SPAN or self.name == tags.DIV:
+            scanner, tag = self._scanner, self.tag
+            scanner.start(tag.source, tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS))
+            while scanner.next_name():
+                native = _DIALECT_NAMES.get(scanner.name()) or native
+        if native:
+            self.name = native
+            self.cues |= self._lexicon.native[native]
+
     def _class_cues(self, tag: Tag) -> i64:
         start, end = tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS)
         if not self._classes.find(tag.source, start, end):
             self._scanner.start(tag.source, start, end)
-            self._classes.keep(self._scan_classes())
+            is_price = _mentions_price(tag.source, start, end)
+            self._classes.keep(self._scan_classes() | (i64(cues.PRICE) if is_price else i64(0)))
         return self._classes.number
 
     def _scan_classes(self) -> i64:
@@ -137,12 +212,12 @@ class HtmlElement:
                 found |= lexicon.classes.get(scanner.name()) | lexicon.classes.get(scanner.prefix())
         return found
 
-    @property
-    def marks(self) -> i64:
-        return self.cues
 
-    def is_unseen(self) -> bool:
-        return self.is_hidden()
-
-
-Element = HtmlElement
+def _mentions_price(data: bytes, start: i64, end: i64) -> bool:
+    """No rule could say so: the word stands anywhere in a name, as in `ProductOldPrice`."""
+    at = find_byte(data, _LOWER_C, start, end)
+    while at < end:
+        if at - start >= 3 and starts_with(data, at - 3, end, b"price"):
+            return True
+        at = find_byte(data, _LOWER_C, at + 1, end)
+    return False

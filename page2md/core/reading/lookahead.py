@@ -15,9 +15,11 @@ from page2md.core.html.events import EventSink
 from page2md.core.html.tag import Tag, parse_tag
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.embedded import EmbeddedArticle
 from page2md.core.reading.precedence import LEXICON
 from page2md.core.reading.probe import Probe
 from page2md.core.reading.reader import PageReader
+from page2md.core.reading.verdicts import ON_SCREEN
 
 BUDGET: Final = 64 << 10
 """The bytes of tags and text that one probe may see."""
@@ -27,23 +29,27 @@ _DIV: Final = parse_tag(b"<div>")
 
 
 def make_reader(context: Context, writer: BlockWriter, chooser: Chooser) -> EventSink:
-    return Lookahead(PageReader(context, writer, chooser))
+    embedded = EmbeddedArticle(context, chooser)
+    return Lookahead(PageReader(context, writer, chooser, embedded), embedded)
 
 
 @final
 class Lookahead(EventSink):
-    def __init__(self, reader: PageReader) -> None:
+    def __init__(self, reader: PageReader, embedded: EmbeddedArticle) -> None:
+        self._embedded: Final = embedded
         self._reader: Final = reader
         self._element: Final = HtmlElement(LEXICON)
         self._recorder: Final = tape.Recorder()
         self._tag: Final = Tag()
         self._probe: Probe | None = None
         self._budget: i64 = 0
+        self._is_shown = False  # an earlier probe overruled the `aria-hidden` of the probed element
         self._skipped: i64 = 0  # open elements in a subtree that the reader declined
 
     def open(self, tag: Tag) -> None:
         if self._skipped:
             self._skipped += 1
+            self._reader.pass_over(tag)
             return
         probe = self._probe
         if probe is None:
@@ -53,7 +59,7 @@ class Lookahead(EventSink):
             self._recorder.open(tag)
             self._show_tag(probe, tag)
             if probe.is_settled:
-                self._play(probe)
+                self._play()
 
     def close(self, name: i64) -> None:
         probe = self._probe
@@ -65,7 +71,7 @@ class Lookahead(EventSink):
             self._recorder.close(name)
             probe.close(name)
             if probe.is_settled:
-                self._play(probe)
+                self._play()
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
         if self._skipped:
@@ -77,7 +83,7 @@ class Lookahead(EventSink):
             self._recorder.text(data, start, end)
             self._show_text(probe, data, start, end)
             if probe.is_settled:
-                self._play(probe)
+                self._play()
 
     def end_early(self, levels_up: i64) -> None:
         if self._probe is not None:
@@ -88,14 +94,26 @@ class Lookahead(EventSink):
             self._stop_skipping()
 
     def finish(self) -> None:
-        while self._probe is not None:
-            self._play(self._probe)
+        self._drain()
+        self._reader.end_page()
+        article = self._embedded.take()
+        if len(article) > 0:
+            self._reader.begin_embedded()
+            self._embedded.parse(article, self)
+            self._drain()
         self._reader.finish()
+
+    def _drain(self) -> None:
+        while self._probe is not None:
+            self._probe.is_settled = True
+            self._play()
 
     def _read(self, tag: Tag) -> bool:
         """Hand the reader an element; false if it wants a probe's verdict first."""
-        element = self._element
-        element.read(tag)
+        self._element.read(tag)
+        return self._offer(self._element)
+
+    def _offer(self, element: HtmlElement) -> bool:
         probe = self._reader.probe_for(element)
         if probe is not None:
             self._probe = probe
@@ -130,27 +148,27 @@ class Lookahead(EventSink):
         if self._budget < 0:
             probe.is_settled = True
 
-    def _play(self, settled: Probe) -> None:
+    def _play(self) -> None:
         data = self._recorder.take()
         size: i64 = len(data)
-        at = self._conclude(settled, data, 0)
+        at: i64 = 0
         while at < size:
-            if data[at] != tape.OPEN:
-                at = tape.play(data, at, self._tag, self)
-                continue
-            if self._skipped:
-                self._skipped += 1
+            probe = self._probe  # of the element whose record is at `at`
+            if probe is not None:
+                if not self._catch_up(probe, data, tape.record_end(data, at)):
+                    self._recorder.tape.write(data[at:])
+                    return
+                self._conclude(probe, data, at)
+            elif data[at] != tape.OPEN:
+                tape.play(data, at, self._tag, self)
             else:
                 tape.load_tag(data, at, self._tag)
-                self._read(self._tag)
-            probe = self._probe
-            if probe is None:
+                if self._skipped:
+                    self.open(self._tag)
+                else:
+                    self._read(self._tag)
+            if self._probe is None:
                 at = tape.record_end(data, at)
-            elif self._catch_up(probe, data, tape.record_end(data, at)):
-                at = self._conclude(probe, data, at)
-            else:
-                self._recorder.tape.write(data[at:])
-                return
 
     def _catch_up(self, probe: Probe, data: bytes, at: i64) -> bool:
         """Show a new probe what is on the tape already; true if that settles it."""
@@ -167,13 +185,19 @@ class Lookahead(EventSink):
             at = end
         return probe.is_settled
 
-    def _conclude(self, probe: Probe, data: bytes, at: i64) -> i64:
-        """Hand the reader the probed element, whose record is at `at`; return that one's end."""
+    def _conclude(self, probe: Probe, data: bytes, at: i64) -> None:
+        """Hand the reader the probed element, whose record is at `at`."""
         self._probe = None
         element = self._element
         tape.load_tag(data, at, self._tag)
         element.read(self._tag)
+        if probe.verdict == ON_SCREEN:
+            element.show()
+            self._is_shown = not self._offer(element)
+            return
+        if self._is_shown:
+            element.show()
+            self._is_shown = False
         element.verdict = probe.verdict
         if not self._reader.open(element):
             self._skipped = 1
-        return tape.record_end(data, at)

@@ -2,6 +2,7 @@
 
 import re
 from typing import Final, final
+from urllib.parse import unquote_to_bytes
 
 from mypy_extensions import i64
 
@@ -10,6 +11,7 @@ from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues
 from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.prose import Prose
 from page2md.core.reading.scope import (
     END_BLOCK,
     END_NOTE,
@@ -33,10 +35,6 @@ RULES: Final[cues.Rules] = {
     cues.NOTE_LABEL: (
         ".label .footnote-label .footnote-number .footnote-definition-label .backrefs .fn-backref"
     ),
-    cues.DROPPED: (
-        ".mw-cite-backlink .footnote-back .footnote-backref .data-footnote-backref"
-        " .reversefootnote .footnote-return .footnotes-sep"
-    ),
 }
 
 MAX_NOTES: Final = 8192
@@ -48,19 +46,23 @@ _MOST_LEVELS: Final = 4  # from an anchor at the start of a note up to the block
 
 @final
 class Notes:
-    def __init__(self, scope: ReadingScope, writer: BlockWriter, is_wanted: bool) -> None:
+    def __init__(
+        self, scope: ReadingScope, writer: BlockWriter, prose: Prose, is_wanted: bool
+    ) -> None:
         self._scope: Final = scope
         self._writer: Final = writer
+        self._prose: Final = prose
         self.is_wanted = is_wanted
         # By the hash of its note's id: a mark's text and its label.
         self._marks: Final[dict[int, tuple[bytes, bytes]]] = {}
         self._awaited: Final[set[int]] = set()
         self._labels: Final[set[bytes]] = set()
         self._label = b""  # of the note that is about to begin
+        self._number = b""  # and the text of its mark
 
     def mark(self, text: bytes, fragment: bytes) -> bool:
         """Write a mark; false if it cannot be one."""
-        target = _unquoted(fragment) if b"%" in fragment else fragment
+        target = unquote_to_bytes(fragment) if b"%" in fragment else fragment
         key = hash_span(target, 0, len(target))
         text = _NOT_IN_LABEL.sub(b"", text)
         if key not in self._marks:
@@ -85,11 +87,15 @@ class Notes:
         if len(self._awaited) == 0 or _key(element) not in self._awaited or element.is_heading():
             return False
         scope = self._scope
-        if scope.has(IN_NOTE | IN_DATA_TABLE) or self._writer.is_in_line:
+        if scope.has(IN_DATA_TABLE) or self._writer.is_in_line:
             return False
+        if scope.has(IN_NOTE):  # several notes share a paragraph, with a line break before each
+            is_next = self._writer.has_text and self._writer.is_at_line_start
+            is_direct = scope.levels_to(END_NOTE, _MOST_LEVELS) == self._levels_to_block()
+            return is_next and is_direct and not element.is_block()
         # An anchor makes a note of the rest of its block, which must not be the rest of the page.
         return element.is_block() or (
-            scope.has(IN_PARAGRAPH | IN_NOTE_LIST) and not self._writer.has_text
+            scope.has(IN_PARAGRAPH | IN_NOTE_LIST) and self._writer.is_at_line_start
         )
 
     def awaits_definition(self) -> bool:
@@ -100,7 +106,7 @@ class Notes:
         key = _key(element)
         if key in self._awaited:
             self._awaited.remove(key)
-            self._label = self._marks[key][1]
+            self._number, self._label = self._marks[key]
         if element.name == tags.DT:  # only the number: its definition is the note
             return False
         if not self.is_wanted:
@@ -110,8 +116,11 @@ class Notes:
         return self.is_wanted
 
     def start(self) -> None:
+        if self._scope.has(IN_NOTE):
+            self._writer.end_note()
         self._scope.extend(self._levels_to_block(), IN_NOTE, END_NOTE)
         self._writer.start_note(self._label)
+        self._prose.omit_number(self._number)
         self._label = b""
 
     def _levels_to_block(self) -> i64:
@@ -126,12 +135,6 @@ class Notes:
             label = str(number).encode()
         self._labels.add(label)
         return label
-
-
-def _unquoted(fragment: bytes) -> bytes:
-    from urllib.parse import unquote_to_bytes  # slow to import, and seldom needed
-
-    return unquote_to_bytes(fragment)
 
 
 def _key(element: HtmlElement) -> i64:

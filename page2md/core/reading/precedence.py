@@ -17,7 +17,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from page2md.core.conventions.inline_style import MONOSPACE, RAISED, WORD_ITEM
+from page2md.core.conventions.inline_style import EDITOR_ITEM, MONOSPACE, RAISED
 from page2md.core.html import tags
 from page2md.core.reading import boxes, cues, notes, visibility
 from page2md.core.reading.construct import Construct
@@ -25,16 +25,25 @@ from page2md.core.reading.constructs import (
     buttons,
     callouts,
     code,
+    confluence,
+    controls,
+    definitions,
+    drawings,
     formulas,
+    grids,
     gutters,
     hyperlinks,
     lists,
     media,
+    prices,
+    signatures,
+    stand_ins,
     structure,
     table_kinds,
     tabs,
+    tasks,
 )
-from page2md.core.reading.element import HtmlElement, Lexicon
+from page2md.core.reading.element import DIALECT_RULES, HtmlElement, Lexicon
 
 # Where an element stands. Each row says where its construct may probe.
 SHOWN: Final = 1
@@ -45,6 +54,7 @@ _EVEN_HIDDEN: Final = SHOWN | HIDES_ITSELF | UNDER_HIDDEN
 
 _MATH: Final = cues.MATH | cues.MAYBE_MATH
 _TABS: Final = cues.TAB_LIST | cues.TAB_PANEL | cues.TAB_PANELS
+_CONTROL: Final = cues.CONTROL | cues.MAYBE_CONTROL | cues.NOTE_LABEL
 _ANCHOR: Final = RAISED | cues.PERMALINK | cues.ICON
 _CALLOUT: Final = cues.CALLOUT | cues.MAYBE_CALLOUT
 _CODE: Final = cues.CODE_BLOCK | cues.CODE_WRAPPER | cues.GUTTER | cues.CODE_TOOL | MONOSPACE
@@ -53,22 +63,33 @@ _ROWS: Final[list[tuple[type[Construct], cues.Rules, str, int, int]]] = [
     # The construct, its rules, the names and the cues that it is offered, and where it probes.
     (formulas.Formulas, formulas.RULES, "script", _MATH, SHOWN | HIDES_ITSELF | DROPPED),
     (tabs.Tabs, tabs.RULES, "", _TABS, SHOWN | HIDES_ITSELF),
+    (visibility.Visibility, visibility.RULES, "", cues.HIDING, HIDES_ITSELF),
+    (controls.Controls, controls.RULES, "", _CONTROL, SHOWN | HIDES_ITSELF),
+    (stand_ins.StandIns, stand_ins.RULES, "", cues.EXPORT, SHOWN),
+    (confluence.Confluence, confluence.RULES, "", cues.EXPORT, SHOWN),
+    (tasks.Tasks, tasks.RULES, "", cues.EXPORT, SHOWN),
+    (signatures.Signatures, signatures.RULES, "dt", cues.SIGNATURE, SHOWN),
+    (prices.OldPrices, {}, "", cues.PRICE, SHOWN),
     (code.CodeTools, gutters.RULES, "", cues.CODE_TOOL, SHOWN | HIDES_ITSELF),
     (hyperlinks.Hyperlinks, hyperlinks.RULES, "a", _ANCHOR, SHOWN),
-    (buttons.Buttons, buttons.RULES, "button", 0, SHOWN),
+    (buttons.Buttons, {}, "button", 0, SHOWN),
     (table_kinds.Tables, table_kinds.RULES, table_kinds.NAMES, 0, _EVEN_HIDDEN),
+    (grids.Grids, grids.RULES, "", cues.EXPORT, SHOWN),
     (media.Media, media.RULES, media.NAMES, 0, SHOWN),
-    (lists.Lists, lists.RULES, lists.NAMES, WORD_ITEM, SHOWN),
+    (drawings.Drawings, {}, "svg", 0, SHOWN),
+    (lists.Lists, lists.RULES, lists.NAMES, EDITOR_ITEM, SHOWN),
     (callouts.Callouts, callouts.RULES, "", _CALLOUT, SHOWN),
+    (definitions.Definitions, {}, definitions.NAMES, 0, SHOWN),
     (code.CodeBlocks, code.RULES, "", _CODE, _EVEN_HIDDEN),
     (structure.Structure, {}, structure.NAMES, 0, SHOWN),
 ]
 
-LEXICON: Final = Lexicon(
-    [boxes.RULES, notes.RULES, visibility.RULES]
+ALL_RULES: Final = (
+    [boxes.RULES, DIALECT_RULES, notes.RULES]
     + [rules for _, rules, _, _, _ in _ROWS]
     + [{cues.STRUCTURE: names} for _, _, names, _, _ in _ROWS]
 )
+LEXICON: Final = Lexicon(ALL_RULES)
 
 
 def _by_name() -> vec[i64]:

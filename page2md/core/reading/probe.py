@@ -7,9 +7,10 @@ from mypy_extensions import i64, mypyc_attr, u8
 
 from page2md.core.base.chars import SPACE, is_letter, is_space
 from page2md.core.base.spans import skip_space
+from page2md.core.conventions.hidden import ARIA_HIDDEN
 from page2md.core.html import tags
 from page2md.core.reading.element import HtmlElement
-from page2md.core.reading.verdicts import ORDINARY
+from page2md.core.reading.verdicts import ORDINARY, TEXT
 
 # Probes inside a probed element see its events again, so this also bounds that work.
 _MAX_DEPTH: Final = 64
@@ -113,3 +114,49 @@ class Snippet:
 
 def is_blank(data: bytes, start: i64, end: i64) -> bool:
     return skip_space(data, start, end) == end
+
+
+@final
+class TextProbe(Probe):
+    """Takes the text of a short element."""
+
+    def __init__(self, limit: i64) -> None:
+        super().__init__()
+        self.snippet: Final = Snippet(limit)
+
+    def see(self, data: bytes, start: i64, end: i64) -> None:
+        self.snippet.add(data, start, end)
+        self.is_settled = self.snippet.is_cut
+
+    def end(self) -> None:
+        self.settle(TEXT)
+
+
+@final
+class ProseProbe(Probe):
+    """Finds `least` bytes of text outside links in one block. Spaces do not count."""
+
+    def __init__(self, least: i64, found: i64, takes_any_block: bool) -> None:
+        super().__init__()
+        self._least = least
+        self._found = found
+        self._takes_any_block = takes_any_block
+        self._size: i64 = 0
+
+    def skips(self, element: HtmlElement) -> bool:
+        if element.name == tags.SVG or element.name == tags.A or element.name == tags.BUTTON:
+            return True
+        return element.hiding != ARIA_HIDDEN and element.is_hidden()
+
+    def enter(self, element: HtmlElement) -> None:
+        if element.is_block():
+            self._size = 0
+        if self._takes_any_block and (element.name == tags.P or element.is_heading()):
+            self.settle(self._found)
+
+    def see(self, data: bytes, start: i64, end: i64) -> None:
+        for at in range(skip_space(data, start, end), end):
+            self._size += 0 if is_space(data[at]) else 1
+            if self._size >= self._least:
+                self.settle(self._found)
+                return

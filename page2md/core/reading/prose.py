@@ -22,6 +22,8 @@ _RAW_TEX: Final = re.compile(
     rb"|(?<![\\\w])\$(?P<b>[^\s$][^$]*+)(?<![\s\\])\$(?!\w)",
     re.DOTALL,
 )
+# A note's own number, or the dot after a number that was a link. The dot of ".5 mg" is neither.
+_NOTE_NUMBER: Final = re.compile(rb"\s*(?:\[(\w+)\]|(\w+)[.)]|\.)(?=\s|\xc2\xa0|$)|\.(?![0-9.])")
 _LONGEST_RUN: Final = 16 << 10  # of text that is searched for TeX at once
 
 
@@ -34,6 +36,7 @@ class Prose:
         self._has_typesetter = False
         self._held: Final = BytesWriter()
         self._omitted = b""
+        self._number: bytes | None = None
 
     def note_script(self, tag: Tag) -> None:
         """On a page that loads a typesetter, text between its delimiters is math."""
@@ -45,7 +48,12 @@ class Prose:
     def omit(self, label: bytes) -> None:
         """Leave out these bytes, and whitespace among them, if the text goes on with them."""
         self._omitted = label
-        self.is_plain = not label and not self._has_typesetter
+        self._update()
+
+    def omit_number(self, number: bytes | None) -> None:
+        """Leave out `1.`, `[1]` or a lone dot, if the next text begins so. None calls that off."""
+        self._number = number
+        self._update()
 
     def text(self, data: bytes, start: i64, end: i64, is_code: bool, keeps_lines: bool) -> None:
         while self._omitted and start < end:
@@ -55,9 +63,11 @@ class Prose:
                 self.omit(b"")
                 break
             start += 1
+        if self._number is not None and (is_code or keeps_lines):
+            self.omit_number(None)
         if keeps_lines:
             self._write_lines(data, start, end)
-        elif self._has_typesetter and not is_code:
+        elif (self._has_typesetter and not is_code) or self._number is not None:
             self._hold(data, start, end)
         else:
             self._writer.text(data, start, end)
@@ -67,13 +77,21 @@ class Prose:
         self._held.truncate(0)
         self.is_holding = False
         at: i64 = 0
-        if b"$" in data or b"\\" in data:
-            for match in _RAW_TEX.finditer(data):
+        if self._number is not None and len(data.strip()) > 0:
+            number = _NOTE_NUMBER.match(data)
+            if number is not None and (number[1] or number[2]) in (None, self._number):
+                at = number.end()
+            self.omit_number(None)
+        if self._has_typesetter and (b"$" in data or b"\\" in data):
+            for match in _RAW_TEX.finditer(data, at):
                 group = match.lastgroup or ""
                 self._writer.text(data, at, match.start())
                 self._writer.math(match[group].strip(), group.isupper())
                 at = match.end()
         self._writer.text(data, at, len(data))
+
+    def _update(self) -> None:
+        self.is_plain = not (self._omitted or self._has_typesetter or self._number is not None)
 
     def _hold(self, data: bytes, start: i64, end: i64) -> None:
         while start < end:

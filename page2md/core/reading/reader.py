@@ -8,11 +8,11 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.content.chooser import Chooser
+from page2md.core.content.chooser import EMBEDDED, Chooser
 from page2md.core.context import Context
 from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
-from page2md.core.html.tag import IN_SVG
+from page2md.core.html.tag import IN_SVG, Tag
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues, precedence, verdicts
@@ -21,14 +21,24 @@ from page2md.core.reading.boxes import WordSpacing
 from page2md.core.reading.constructs.buttons import Buttons
 from page2md.core.reading.constructs.callouts import Callouts
 from page2md.core.reading.constructs.code import CodeBlocks, CodeTools
+from page2md.core.reading.constructs.confluence import Confluence
+from page2md.core.reading.constructs.controls import Controls
+from page2md.core.reading.constructs.definitions import Definitions
+from page2md.core.reading.constructs.drawings import Drawings
 from page2md.core.reading.constructs.formulas import Formulas
+from page2md.core.reading.constructs.grids import Grids
 from page2md.core.reading.constructs.hyperlinks import Hyperlinks
 from page2md.core.reading.constructs.lists import Lists
 from page2md.core.reading.constructs.media import Media
+from page2md.core.reading.constructs.prices import OldPrices
+from page2md.core.reading.constructs.signatures import Signatures
+from page2md.core.reading.constructs.stand_ins import StandIns
 from page2md.core.reading.constructs.structure import Structure
 from page2md.core.reading.constructs.table_kinds import Tables
 from page2md.core.reading.constructs.tabs import Tabs
-from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.constructs.tasks import Tasks
+from page2md.core.reading.element import HtmlElement, name_table
+from page2md.core.reading.embedded import EmbeddedArticle
 from page2md.core.reading.notes import Notes
 from page2md.core.reading.probe import Probe
 from page2md.core.reading.prose import Prose
@@ -36,28 +46,51 @@ from page2md.core.reading.scope import ReadingScope
 from page2md.core.reading.visibility import Visibility
 
 _INHERITED: Final = s.STYLES | inline_style.KEEPS_LINES | inline_style.FLEX
-_CANCELLING: Final = inline_style.NOT_BOLD | inline_style.NOT_ITALIC | inline_style.JOINS_LINES
-_AFFECTS_CHILDREN: Final = inline_style.FLEX | s.IGNORES_TEXT  # even those that have no cue
-_TIES: Final = 1 << attrs.ID | 1 << attrs.NAME | 1 << attrs.ARIA_CONTROLS  # to another element
-_RARE_EXITS: Final = s.END_NOTE | s.END_PANEL | s.END_LANGUAGE
+_CANCELLING: Final = (
+    inline_style.NOT_BOLD
+    | inline_style.NOT_ITALIC
+    | inline_style.JOINS_LINES
+    | inline_style.OWN_FONT
+)
+_AFFECTS_CHILDREN: Final = inline_style.FLEX | inline_style.ZERO_FONT  # even those that have no cue
+_IS_NO_TARGET: Final = name_table("html body script style link meta")
+_NAMES: Final = 1 << attrs.ID | 1 << attrs.NAME
+_TIES: Final = _NAMES | 1 << attrs.ARIA_CONTROLS  # to another element
+_BLOCK: Final = inline_style.BLOCK | cues.CONTAINER
+_UNWRITTEN: Final = s.IN_HIDDEN | s.IGNORES_TEXT | inline_style.ZERO_FONT
+_RARE_EXITS: Final = s.END_TASK | s.END_NOTE | s.END_PANEL | s.END_LANGUAGE
+
+
+def _may_be_sized(element: HtmlElement) -> bool:
+    """`font-size: 0` also closes the gaps between boxes, whose own size a style sheet then sets."""
+    name = element.name
+    is_box = name == tags.LI or name == tags.A or name == tags.TABLE or element.is_heading()
+    return is_box or element.tag.has(attrs.CLASS)
 
 
 @final
 class PageReader:
-    def __init__(self, context: Context, writer: BlockWriter, chooser: Chooser) -> None:
+    def __init__(
+        self, context: Context, writer: BlockWriter, chooser: Chooser, embedded: EmbeddedArticle
+    ) -> None:
         options = context.options
         self._writer: Final = writer
         self._chooser: Final = chooser
+        self._embedded: Final = embedded
+        self._inherited: i64 = _INHERITED | (
+            0 if options.include_hidden else inline_style.ZERO_FONT
+        )
         self._scope: Final = ReadingScope()
         scope = self._scope
         self._prose: Final = Prose(writer)
         self._spacing: Final = WordSpacing()
         self._visibility: Final = Visibility(scope, writer, chooser, options.include_hidden)
-        self._notes: Final = Notes(scope, writer, options.citations)
+        self._notes: Final = Notes(scope, writer, self._prose, options.citations)
         self._code: Final = CodeBlocks(scope, writer)
         self._buttons: Final = Buttons(scope, writer, self._visibility)
         self._links: Final = Hyperlinks(scope, writer, self._prose, self._notes, context)
         self._media: Final = Media(scope, writer, context)
+        self._drawings: Final = Drawings(scope, writer)
         self._tabs: Final = Tabs(scope, writer)
         self._constructs: Final = precedence.in_order(
             [
@@ -65,13 +98,23 @@ class PageReader:
                 Callouts(scope, writer, self._prose),
                 self._code,
                 CodeTools(scope, self._code),
+                Confluence(scope, writer, self._code, self._media),
+                Controls(scope, writer),
+                Definitions(scope, writer),
+                self._drawings,
                 Formulas(writer),
+                Grids(scope, writer),
                 self._links,
                 Lists(scope, writer),
                 self._media,
+                OldPrices(),
+                Signatures(scope, writer),
+                StandIns(scope, writer),
                 Structure(scope, writer),
                 Tables(scope, writer, self._code),
                 self._tabs,
+                Tasks(scope, writer),
+                self._visibility,
             ]
         )
         self._rows: i64 = 0  # of the precedence, that the element about to open is offered to
@@ -83,8 +126,11 @@ class PageReader:
             self._prose.flush()
         if self._code.is_open:
             return self._code.probe_within(element)
+        if self._scope.has(s.IGNORES_TEXT):
+            self._rows = 0
+            return self._drawings.probe_within(element)
         rows = self._rows = precedence.rows_for(element)
-        if rows == 0 or self._scope.has(s.IGNORES_TEXT):
+        if rows == 0:
             return None
         rows &= precedence.rows_that_probe(self._place_of(element))
         while rows:
@@ -99,15 +145,23 @@ class PageReader:
     def open(self, element: HtmlElement) -> bool:
         """False declines the element: neither its content nor its end is to follow."""
         if self._code.is_open:
+            self.pass_over(element.tag)
             return self._code.open(element)
         scope = self._scope
         outer = scope.context
         scope.push()
         self._spacing.open(element)
-        if self._start(element, outer):
-            return True
-        scope.pop()
-        return False
+        is_read = self._start(element, outer)
+        if element.tag.present & _NAMES:
+            self._note_id(element.tag)
+        if not is_read:
+            scope.pop()
+        return is_read
+
+    def pass_over(self, tag: Tag) -> None:
+        """Take a tag that is not read. A link may still point to it."""
+        if tag.present & _NAMES and self._writer.wants_targets:
+            self._note_id(tag)
 
     def close(self) -> None:
         if self._prose.is_holding:
@@ -128,7 +182,11 @@ class PageReader:
         if self._code.is_open:
             self._code.text(data, start, end)
             return
-        if context & (s.IN_HIDDEN | s.IGNORES_TEXT):
+        if context & _UNWRITTEN:
+            if context & s.IN_JSON:
+                self._embedded.add(data, start, end)
+            elif context & (s.IN_DRAWN_TEXT | s.IN_DRAWING_TITLE):
+                self._drawings.text(data, start, end)
             return
         is_code = context & inline_style.MONOSPACE != 0
         self._links.is_adjacent = False
@@ -148,9 +206,26 @@ class PageReader:
             self._links.end(s.END_LINK)
         self._restyle(before, scope.context)
 
+    def end_page(self) -> None:
+        self._prose.flush()
+        self._writer.end_block()
+
+    def begin_embedded(self) -> None:
+        """The events that follow are those of an article that the page holds as data."""
+        self._scope.set_regions(EMBEDDED)
+
     def finish(self) -> None:
         self._prose.flush()
         self._writer.finish()
+
+    def _note_id(self, tag: Tag) -> None:
+        name = tag.name
+        if tag.flags & IN_SVG or (name < tags.COUNT and _IS_NO_TARGET[name]):
+            return
+        if tag.has(attrs.ID):
+            self._writer.note_id(tag.value(attrs.ID))
+        if name == tags.A and tag.has(attrs.NAME) and tag.value(attrs.NAME) != tag.value(attrs.ID):
+            self._writer.note_id(tag.value(attrs.NAME))
 
     def _place_of(self, element: HtmlElement) -> i64:
         if self._scope.has(s.IN_HIDDEN):
@@ -161,13 +236,20 @@ class PageReader:
 
     def _start(self, element: HtmlElement, outer: i64) -> bool:
         scope = self._scope
+        if element.name == tags.SCRIPT and element.verdict != verdicts.FORMULA:
+            return self._start_script(element.tag)
+        if outer & s.IGNORES_TEXT:
+            is_drawn = self._drawings.enter(element)
+            if is_drawn and not scope.has(s.IGNORES_TEXT):
+                self._start_box(element, outer)
+            return is_drawn
         is_panel = element.cues & cues.TAB_PANEL != 0 or outer & s.HOLDS_PANELS != 0
         is_note = False
         if element.tag.present & _TIES:
             is_panel = is_panel or self._tabs.is_panel(element)
             self._visibility.note_control(element)
             is_note = self._notes.is_note(element)
-        if not (element.cues or element.hiding or is_panel or is_note or outer & _AFFECTS_CHILDREN):
+        if not (element.cues or is_panel or is_note or outer & _AFFECTS_CHILDREN):
             return True
         if not self._is_seen(element, is_panel):
             return False
@@ -185,32 +267,36 @@ class PageReader:
         ):
             return False
         self._start_box(element, outer)
+        if element.verdict == verdicts.SIGNATURE:  # it is written as it starts
+            self._restyle(outer, scope.context)
+            outer = scope.context
         if is_panel and self._tabs.start_panel(element):
             scope.exits |= s.END_PANEL
         if is_note:
             self._notes.start()
             if verdicts.PERMALINK <= element.verdict <= verdicts.NOTE_NUMBER:
-                self._prose.omit(b".")
-                scope.context |= s.IGNORES_TEXT
+                scope.context |= s.IGNORES_TEXT  # the note's own number
+                self._rows = 0
         if self._rows:
             self._start_construct(element)
         if (outer ^ scope.context) & s.STYLES:
             self._restyle(outer, scope.context)
         return True
 
+    def _start_script(self, tag: Tag) -> bool:
+        self._prose.note_script(tag)
+        self._scope.context |= s.IGNORES_TEXT | s.IN_JSON
+        return self._embedded.start_script(tag)
+
     def _is_seen(self, element: HtmlElement, is_panel: bool) -> bool:
         """Whether anything in the element can count. It may still be hidden, or a fallback."""
         scope, found = self._scope, element.cues
-        if element.name == tags.SCRIPT:
+        if element.name == tags.SCRIPT:  # a formula
             self._prose.note_script(element.tag)
-            return element.verdict == verdicts.FORMULA
+            return True
         if found & cues.DROPPED or element.verdict == verdicts.DROP:
             return False
-        if scope.has(s.IGNORES_TEXT):
-            return element.tag.flags & IN_SVG != 0 and self._media.draws_text(element)
         if found & cues.NOTE_LIST and not self._notes.enter_list(element):
-            return False
-        if found & cues.NOTE_LABEL and scope.has(s.IN_NOTE) and not self._writer.has_text:
             return False
         if found & inline_style.WORD_MARKER and scope.has(s.IN_WORD_ITEM):
             return False
@@ -223,7 +309,7 @@ class PageReader:
         found = element.cues
         name = element.name
         if (name == tags.TD or name == tags.TH) and not outer & s.HAS_DATA_ROWS:
-            found |= inline_style.BLOCK | cues.CONTAINER
+            found |= inline_style.INLINE_BOX if outer & s.IN_EQUATIONS else _BLOCK
         if found & inline_style.BLOCK:
             writer.end_block()
             scope.exits |= s.END_BLOCK
@@ -238,9 +324,16 @@ class PageReader:
         if found & cues.CONTAINER and not outer & (s.IN_DATA_TABLE | s.IN_HEADING):
             self._chooser.enter(element.tag, scope.regions())
             scope.exits |= s.LEAVE
-        context = scope.context | found & _INHERITED
+        context = scope.context
+        if context & inline_style.ZERO_FONT and _may_be_sized(element):
+            context &= ~inline_style.ZERO_FONT
+        context |= found & self._inherited
         if name == tags.P or name == tags.LI:
             context |= s.IN_PARAGRAPH
+        elif name == tags.SECTION:
+            context |= s.IN_SECTION
+        if element.tag.has(attrs.ARIA_LABEL) and (name == tags.P or element.is_heading()):
+            context |= s.HAS_SPOKEN_COPY
         if found & _CANCELLING:
             context &= ~((found & _CANCELLING) >> 1)
         if element.is_heading() or outer & s.IN_HEADING:
@@ -262,7 +355,10 @@ class PageReader:
         if exits >> s.CONSTRUCT_SHIFT:
             self._constructs[(exits >> s.CONSTRUCT_SHIFT) - 1].end(exits)
         if exits & _RARE_EXITS:
+            if exits & s.END_TASK:
+                self._writer.end_item()
             if exits & s.END_NOTE:
+                self._prose.omit_number(None)
                 self._writer.end_note()
             if exits & s.END_PANEL:
                 self._tabs.end_panel()

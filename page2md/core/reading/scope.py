@@ -2,9 +2,10 @@
 
 from typing import Final, final
 
-from librt.vecs import append, vec
+from librt.vecs import append
 from mypy_extensions import i64
 
+from page2md.core.base.numbers import zeros
 from page2md.core.conventions import inline_style
 from page2md.core.conventions.bits import Bits
 
@@ -20,8 +21,7 @@ STYLES: Final = (
 _bits: Final = Bits(inline_style.ALL)
 IN_HIDDEN: Final = _bits.next()  # only code blocks and a main landmark count here
 STILL_ON_SCREEN: Final = _bits.next()  # IN_HIDDEN for `aria-hidden` or `inert` alone
-IGNORES_TEXT: Final = _bits.next()  # nothing counts here, but for the text elements of SVG
-IN_LANDMARK: Final = _bits.next()
+IGNORES_TEXT: Final = _bits.next()  # no element is read here, and no text written
 IN_LINK: Final = _bits.next()
 IN_HEADING: Final = _bits.next()
 IN_CELL: Final = _bits.next()
@@ -36,6 +36,13 @@ IN_WORD_ITEM: Final = _bits.next()
 IN_CALLOUT: Final = _bits.next()
 IN_NOSCRIPT: Final = _bits.next()
 IN_PARAGRAPH: Final = _bits.next()  # or list item
+IN_SECTION: Final = _bits.next()  # within the innermost list item
+IN_EQUATIONS: Final = _bits.next()  # a table whose rows are lines of math
+HAS_TERM: Final = _bits.next()  # the innermost `dl` has had one
+IN_DRAWN_TEXT: Final = _bits.next()
+IN_DRAWING_TITLE: Final = _bits.next()
+IN_JSON: Final = _bits.next()
+HAS_SPOKEN_COPY: Final = _bits.next()  # a paragraph or heading with an `aria-label`
 HOLDS_PANELS: Final = _bits.next()
 _NOT_INHERITED: Final = inline_style.FLEX | HOLDS_PANELS
 
@@ -62,9 +69,12 @@ END_PICTURE: Final = _exits.next()
 END_LANGUAGE: Final = _exits.next()
 END_NOTE: Final = _exits.next()
 END_PANEL: Final = _exits.next()
-END_WORD_LIST: Final = _exits.next()
+END_TASK: Final = _exits.next()
 HOLDS_LABEL: Final = _exits.next()  # nothing to do: it only says that a button may fill it
 CONSTRUCT_SHIFT: Final = _exits.all().bit_length()  # above: 1 + the row of the construct that ends
+
+
+_USUAL_DEPTH: Final = 32
 
 
 @final
@@ -73,7 +83,7 @@ class ReadingScope:
         self.context: i64 = 0
         self.exits: i64 = 0
         self.depth: i64 = 0
-        self._outer = vec[i64]([0, 0])  # each ancestor's context and exits, in turn
+        self._outer = zeros(2 * _USUAL_DEPTH)  # each ancestor's context and exits, in turn
 
     def push(self) -> None:
         at = 2 * self.depth
@@ -98,6 +108,9 @@ class ReadingScope:
 
     def set_regions(self, regions: i64) -> None:
         self.context = self.context & (1 << _REGIONS_SHIFT) - 1 | regions << _REGIONS_SHIFT
+
+    def exits_at(self, levels_up: i64) -> i64:
+        return self.exits if levels_up == 0 else self._outer[2 * (self.depth - levels_up) + 1]
 
     def levels_to(self, exits: i64, most: i64) -> i64:
         """How far up the nearest element with one of these exits is: 0 for this, -1 for none."""

@@ -9,12 +9,17 @@ ORDINARY: Final = next(_numbers)
 DROP: Final = next(_numbers)
 CODE: Final = next(_numbers)  # a code block, though not a `pre`
 LAYOUT: Final = next(_numbers)  # a table that holds no data
+EQUATIONS: Final = next(_numbers)  # one that only aligns formulas
 FORMULA: Final = next(_numbers)
+SIGNATURE: Final = next(_numbers)
+SEVERAL_BLOCKS: Final = next(_numbers)  # in a definition
+PROSE: Final = next(_numbers)  # where a heading or a label was expected
+TEXT: Final = next(_numbers)  # a `TextProbe` has all of it
+ON_SCREEN: Final = next(_numbers)  # despite `aria-hidden`: it is now offered to the constructs anew
 CALLOUT: Final = next(_numbers)
 
 COUNTED_LIST: Final = next(_numbers)
 WORD_ITEM: Final = next(_numbers)
-LAST_WORD_ITEM: Final = next(_numbers)
 
 TABS: Final = next(_numbers)  # a list of tabs that a panel follows
 LONE_TABS: Final = next(_numbers)  # one that other content follows

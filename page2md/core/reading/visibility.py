@@ -1,25 +1,43 @@
-"""Hidden regions: which are read after all, which only as a fallback, and which for their code."""
+"""What is hidden, and what of that is read after all.
+
+- A panel that a reader can open is read, and so is prose under `aria-hidden`, which is on screen.
+- A hidden wrapper or a `noscript` is read as a *fallback*, in a region that tells the chooser so.
+  Once the page has shown enough text, the chooser wants no more of those.
+- Anything else gives only its code blocks.
+"""
 
 import re
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.word_table import hash_word
-from page2md.core.content.chooser import CLOSED_PANEL, HIDDEN_MAIN, NOSCRIPT, VEILED, Chooser
+from page2md.core.base.chars import lowered
+from page2md.core.base.word_table import WordTable, hash_word
+from page2md.core.content.chooser import (
+    ARIA_HIDDEN,
+    CLOSED_PANEL,
+    HIDDEN,
+    HIDDEN_MAIN,
+    NOSCRIPT,
+    Chooser,
+)
 from page2md.core.conventions import hidden, inline_style
+from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import attrs, tags
+from page2md.core.html.tag import Tag
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues, verdicts
-from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.construct import Construct
+from page2md.core.reading.element import HtmlElement, name_table
+from page2md.core.reading.probe import Probe, ProseProbe
 from page2md.core.reading.scope import (
     HAS_DATA_ROWS,
+    HAS_SPOKEN_COPY,
     IGNORES_TEXT,
     IN_BUTTON,
     IN_DATA_TABLE,
     IN_HEADING,
     IN_HIDDEN,
-    IN_LANDMARK,
     IN_LINK,
     IN_NOSCRIPT,
     IN_NOTE_LIST,
@@ -33,15 +51,13 @@ RULES: Final[cues.Rules] = {
         " canvas map progress meter"
     ),
     cues.SCREEN_READER: " ".join([f".{name}" for name in hidden.SCREEN_READER_CLASSES]),
-    # What a page shows only on phones, or in its dark theme, it has twice.
-    cues.SMALL_SCREEN: (
+    cues.MAYBE_COPY: (
         ".sm:hidden .md:hidden .lg:hidden .d-sm-none .d-md-none .d-lg-none .visible-xs"
         " .visible-xs-block .show-for-small-only .elementor-hidden-desktop .hidden-desktop"
-        " .only-dark .dark-image .dark-only .slick-cloned .swiper-slide-duplicate"
+        " .slick-cloned .swiper-slide-duplicate .dark:block .dark:inline .dark:inline-block"
+        " .dark:flex"
     ),
     cues.MAIN: "main role=main",
-    cues.HIDDEN_CLASS: ".hidden",
-    cues.DARK_THEME: ".dark:block .dark:inline .dark:inline-block .dark:flex",
 }
 
 # Searching for each of a few words is several times faster than one pattern for all.
@@ -55,8 +71,30 @@ _COMPOUND_PANEL: Final = re.compile(
 )
 _REGION: Final[i64] = hash_word("region")
 _FALSE: Final[i64] = hash_word("false")
-_SECOND_THEME: Final = cues.HIDDEN_CLASS | cues.DARK_THEME
-_CLASS_RULES: Final = cues.SCREEN_READER | cues.SMALL_SCREEN | cues.DARK_THEME
+_BREAKPOINTS: Final = b"sm md lg xl xxl 2xl".split()
+_RESPONSIVE: Final = re.compile(
+    rb"(?:d-)?(sm|md|lg|xl|xxl|2xl)[:-](hidden|none|block|flex|grid|table|contents|inline\S*)"
+)
+_OTHER_COPY: Final = re.compile(
+    rb"visible-xs|for-small|hidden-desktop|slick-cloned|slide-duplicate"
+)
+_ALSO_WIDE: Final = re.compile(rb"visible-(?:md|lg)")
+
+# A style sheet hides these until they are opened, and `aria-hidden` only says so.
+_OVERLAY_WORDS: Final = """
+    modal dialog popup popover dropdown tooltip drawer offcanvas overlay lightbox flyout menu
+    submenu megamenu nav navigation search cart minicart bag basket cookie consent toast sizer clone
+"""
+_OVERLAYS: Final = WordTable(dict.fromkeys(_OVERLAY_WORDS.split(), 1))
+_OVERLAY_ROLES: Final = WordTable(
+    dict.fromkeys(["dialog", "alertdialog", "alert", "menu", "listbox", "navigation", "status"], 1)
+)
+# The bytes of text, without spaces, that show an element to hold prose.
+_SENTENCE: Final = 50
+_SHORT_PARAGRAPH: Final = 16
+_LONG_PARAGRAPH: Final = 120
+_IS_NOT_PROSE: Final = name_table("a aside button figure iframe img input nav svg")
+_OUT_OF_SIGHT: Final = inline_style.NOT_DISPLAYED | inline_style.CLIPPED
 # A control is near its panel, so forgetting old ones loses little.
 _MAX_CONTROLLED: Final = 256
 
@@ -86,6 +124,30 @@ def looks_like_panel(element: HtmlElement) -> bool:
     return names_panel(element.names())
 
 
+def _is_copy(element: HtmlElement) -> bool:
+    """Whether it shows only on phones, in a dark theme, or as a carousel wraps around."""
+    classes = lowered(element.tag.value(attrs.CLASS))
+    names = classes.split()
+    widest, is_hidden = -1, False
+    for name in names:
+        match = _RESPONSIVE.fullmatch(name)
+        if match is not None and _BREAKPOINTS.index(match[1]) > widest:
+            widest, is_hidden = _BREAKPOINTS.index(match[1]), match[2] in (b"hidden", b"none")
+    if is_hidden or (_OTHER_COPY.search(classes) and not _ALSO_WIDE.search(classes)):
+        return True
+    return widest < 0 and b"hidden" in names
+
+
+def _is_wrapper(element: HtmlElement) -> bool:
+    """Whether it could hold a page's text, and is no part of a list or a table."""
+    name = element.name
+    if name == tags.P or name == tags.NAV or name == tags.DIALOG or element.cues & cues.CODE_BLOCK:
+        return False
+    return (
+        name == tags.ARTICLE or element.cues & (cues.CONTAINER | cues.STRUCTURE) == cues.CONTAINER
+    )
+
+
 def _is_blank_cell(element: HtmlElement) -> bool:
     """Whether it is a hidden cell that still takes its place in the row."""
     is_absent = element.cues & inline_style.NOT_DISPLAYED or element.hiding & hidden.BY_ATTRIBUTE
@@ -93,7 +155,7 @@ def _is_blank_cell(element: HtmlElement) -> bool:
 
 
 @final
-class Visibility:
+class Visibility(Construct):
     def __init__(
         self, scope: ReadingScope, writer: BlockWriter, chooser: Chooser, include_hidden: bool
     ) -> None:
@@ -103,6 +165,24 @@ class Visibility:
         self._include_hidden = include_hidden
         self._controlled: Final[set[int]] = set()  # hashes of the ids that disclosures open
         self._expects_panel = False  # a button found that the next block is its panel
+        self._scanner: Final = ClassScanner()
+        self._prose_depth: i64 = -1  # of the last paragraph that was read despite `aria-hidden`
+        self._fallback_progress: i64 = -1  # the writer's, when the last hidden wrapper began
+
+    def probe_for(self, element: HtmlElement) -> Probe | None:
+        scope = self._scope
+        if (
+            element.is_among(_IS_NOT_PROSE)
+            or self._include_hidden
+            or scope.has(IN_LINK | IN_BUTTON)
+        ):
+            return None
+        if element.hiding == hidden.ARIA_HIDDEN:
+            return self._probe_for_prose(element)
+        # A fallback ends the open paragraph, which a tooltip in a sentence must not do.
+        if self._writer.has_text and _is_wrapper(element) and self._can_fall_back():
+            return ProseProbe(_LONG_PARAGRAPH, verdicts.PROSE, False)
+        return None
 
     def note_control(self, element: HtmlElement) -> None:
         if element.tag.has(attrs.ARIA_CONTROLS) and not has_popup(element):
@@ -119,10 +199,16 @@ class Visibility:
         is_expected = False
         if self._expects_panel and element.is_block() and not scope.has(IN_BUTTON):
             is_expected, self._expects_panel = True, False
-        if found & _CLASS_RULES and self._is_repetition(element):
+        if found & (cues.SCREEN_READER | cues.MAYBE_COPY) and self._is_repetition(element):
             return False
-        if element.hiding and not self._enter_hidden(element, is_panel, is_expected):
-            return False
+        if element.hiding:
+            if not self._enter_hidden(element, is_panel, is_expected):
+                return False
+        elif found & cues.HIDING:
+            scope.set_regions(scope.regions() | ARIA_HIDDEN)
+            self._prose_depth = scope.depth - 1
+        elif found & inline_style.VISIBLE and scope.has(inline_style.INVISIBLE):
+            self._reveal(element)
         if found & cues.MAIN:
             self._enter_main(element)
         elif element.name == tags.NOSCRIPT and not scope.has(IN_HIDDEN):
@@ -131,6 +217,36 @@ class Visibility:
             self._enter_code(element)
         return True
 
+    def _probe_for_prose(self, element: HtmlElement) -> Probe | None:
+        name, is_block = element.name, element.is_block()
+        if self._scope.has(HAS_SPOKEN_COPY) and not element.cues & (cues.ICON | cues.CONTROL):
+            # An animation splits the text into pieces, and gives screen readers the whole.
+            return ProseProbe(1, verdicts.ON_SCREEN, False) if name != tags.I else None
+        if element.cues & cues.CONTAINER and (
+            self._is_overlay(element) or self._can_be_opened(element, False)
+        ):
+            return None
+        least: i64 = _SENTENCE
+        if name == tags.P or name == tags.UL or name == tags.OL or element.is_heading():
+            least = i64(2) if self._prose_depth == self._scope.depth else i64(_SHORT_PARAGRAPH)
+        return ProseProbe(least, verdicts.ON_SCREEN, not is_block)
+
+    def _is_overlay(self, element: HtmlElement) -> bool:
+        tag = element.tag
+        if _OVERLAY_ROLES.get(tag.keyword(attrs.ROLE)):
+            return True
+        return self._names_overlay(tag, attrs.CLASS) or self._names_overlay(tag, attrs.ID)
+
+    def _names_overlay(self, tag: Tag, attribute: i64) -> bool:
+        scanner = self._scanner
+        if tag.has(attribute):
+            scanner.start(tag.source, tag.value_start(attribute), tag.value_end(attribute))
+            while scanner.next_name():
+                while word := scanner.next_word():
+                    if _OVERLAYS.get(word):
+                        return True
+        return False
+
     def _is_repetition(self, element: HtmlElement) -> bool:
         found = element.cues
         if found & cues.SCREEN_READER:
@@ -138,7 +254,7 @@ class Visibility:
             return is_suffix or self._scope.has(IN_NOTE_LIST)
         if self._include_hidden or found & cues.MAIN:
             return False
-        return found & cues.SMALL_SCREEN != 0 or found & _SECOND_THEME == _SECOND_THEME
+        return _is_copy(element)
 
     def _enter_hidden(self, element: HtmlElement, is_panel: bool, is_expected: bool) -> bool:
         scope = self._scope
@@ -155,15 +271,47 @@ class Visibility:
         if scope.has(HAS_DATA_ROWS) and _is_blank_cell(element):
             scope.context |= IGNORES_TEXT
             return True
-        if not element.cues & cues.CONTAINER or scope.has(IN_DATA_TABLE | IN_HEADING):
+        is_invisible = (
+            element.cues & (_OUT_OF_SIGHT | inline_style.INVISIBLE) == inline_style.INVISIBLE
+        )
+        if not (is_invisible or element.cues & cues.CONTAINER) or scope.has(
+            IN_DATA_TABLE | IN_HEADING
+        ):
             return False
         if element.name == tags.PRE and not reasons & hidden.BY_ATTRIBUTE:
             return element.cues & cues.CODE_WRAPPER != 0  # or else it is a script's data
+        was_shown = not (scope.has(IN_HIDDEN) or scope.regions() & HIDDEN)
         if reasons & ~hidden.FROM_SCREEN_READERS:
-            scope.context = scope.context & ~STILL_ON_SCREEN | IN_HIDDEN
-        elif not scope.has(IN_HIDDEN) and not self._enter_fallback(element, VEILED):
-            scope.context |= IN_HIDDEN | STILL_ON_SCREEN
+            scope.context &= ~STILL_ON_SCREEN
+        elif was_shown:
+            scope.context |= STILL_ON_SCREEN
+        if not is_invisible or reasons & ~hidden.FROM_SCREEN_READERS != hidden.BY_STYLE:
+            scope.context &= ~inline_style.INVISIBLE
+        elif was_shown:
+            scope.context |= inline_style.INVISIBLE
+        if not self._enter_wrapper(element):
+            scope.context |= IN_HIDDEN
         return True
+
+    def _enter_wrapper(self, element: HtmlElement) -> bool:
+        """Begin a fallback, if it can be one. In one, only what opens it may be hidden again."""
+        scope, writer = self._scope, self._writer
+        if scope.has(IN_HIDDEN) or not _is_wrapper(element):
+            return False
+        if writer.has_text and element.verdict != verdicts.PROSE:
+            return False
+        if scope.regions() & (HIDDEN | HIDDEN_MAIN) and writer.progress != self._fallback_progress:
+            return False
+        self._fallback_progress = writer.progress
+        return self._enter_fallback(element, HIDDEN)
+
+    def _reveal(self, element: HtmlElement) -> None:
+        """`visibility: visible` undoes an ancestor's `visibility: hidden`."""
+        scope = self._scope
+        scope.context &= ~(IN_HIDDEN | inline_style.INVISIBLE)
+        if scope.regions() & HIDDEN:
+            scope.set_regions(scope.regions() & ~HIDDEN)
+            element.cues |= inline_style.BLOCK | cues.CONTAINER
 
     def _enter_noscript(self, element: HtmlElement) -> bool:
         self._scope.context |= IN_NOSCRIPT
@@ -172,30 +320,27 @@ class Visibility:
         return not self._writer.has_text and self._enter_fallback(element, NOSCRIPT)
 
     def _enter_main(self, element: HtmlElement) -> None:
+        """The landmark is read behind a dialog, and is the best fallback of a hidden page."""
         scope = self._scope
-        scope.set_regions(scope.regions() & ~VEILED)
-        if scope.has(IN_HIDDEN) and (
-            scope.has(STILL_ON_SCREEN) or self._enter_fallback(element, HIDDEN_MAIN)
-        ):
-            scope.context &= ~(IN_HIDDEN | STILL_ON_SCREEN)
-        if not scope.has(IN_HIDDEN):
-            scope.context |= IN_LANDMARK
+        is_hidden = scope.has(IN_HIDDEN) or scope.regions() & HIDDEN != 0
+        if is_hidden and (scope.has(STILL_ON_SCREEN) or self._enter_fallback(element, HIDDEN_MAIN)):
+            scope.context &= ~(IN_HIDDEN | STILL_ON_SCREEN | inline_style.INVISIBLE)
+            scope.set_regions(scope.regions() & ~HIDDEN)
+        scope.set_regions(scope.regions() & ~ARIA_HIDDEN)
 
     def _enter_code(self, element: HtmlElement) -> None:
-        """A hidden block gives its code. So does one under `aria-hidden`, in a landmark."""
-        scope = self._scope
-        scope.context &= ~(IN_HIDDEN | STILL_ON_SCREEN)
-        if scope.has(IN_LANDMARK):
-            scope.set_regions(scope.regions() & ~VEILED)
+        self._scope.context &= ~IN_HIDDEN
         element.cues |= inline_style.BLOCK | cues.CONTAINER
 
+    def _can_fall_back(self) -> bool:
+        if self._writer.is_in_line or self._scope.has(IN_DATA_TABLE):
+            return False
+        return self._chooser.wants_fallbacks
+
     def _enter_fallback(self, element: HtmlElement, region: i64) -> bool:
-        scope = self._scope
-        if not self._chooser.wants_fallbacks or self._writer.is_in_line or scope.has(IN_DATA_TABLE):
+        if not self._can_fall_back():
             return False
-        if region == VEILED and not element.is_block() and self._writer.has_text:
-            return False
-        scope.set_regions(scope.regions() | region)
+        self._scope.set_regions(self._scope.regions() | region)
         element.cues |= inline_style.BLOCK | cues.CONTAINER
         return True
 

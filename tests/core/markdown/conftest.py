@@ -22,9 +22,12 @@ def rendered(markdown_of):
         body = cmarkgfm.markdown_to_html_with_extensions(
             markdown_of(html, **options),
             options=Options.CMARK_OPT_UNSAFE | Options.CMARK_OPT_FOOTNOTES,
-            extensions=["table", "strikethrough", "tasklist"],
+            extensions=["table", "strikethrough", "tasklist", "autolink"],
         )
         parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
-        return lxml.html.document_fromstring(f"<body>{body}</body>".encode(), parser=parser).body
+        body = lxml.html.document_fromstring(f"<body>{body}</body>".encode(), parser=parser).body
+        for link in body.xpath("//a[starts-with(@href, 'mailto:')]"):
+            link.drop_tag()  # GitHub links an e-mail address whatever we escape
+        return body
 
     return render

@@ -14,7 +14,7 @@ from page2md.core.markdown.tex import display_math, inline_math
         ("<blockquote><p>a<pre>x\n\ny</pre></blockquote>", "> a\n>\n> ```\n> x\n>\n> y\n> ```"),
         ("<ul><li><hr></ul>", "- ___"),
         ("<li>a<li>b", "- a\n- b"),
-        ("<dl><dt>a<dd>b<dd><p>c<p>d</dl>", "**a**\n: b\n: c\n\nd"),
+        ("<dl><dt>a<dd>b<dd><p>c<p>d</dl>", "**a**\n: b\n\n> c\n>\n> d"),
         ("<dl><dd>indented only</dl>", "indented only"),
         ("<pre>\n\n  a\n\n</pre>", "```\n  a\n```"),
         ("<a href=/x><p>a</p><h3>b</h3><p>c</p></a>", "[a](/x)\n\n### [b](/x)\n\nc"),

@@ -2,6 +2,7 @@
 
 from html import escape
 
+import lxml.html
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -52,6 +53,27 @@ def test_a_description_stays_in_its_image(rendered, alt, around):
     body = rendered(f"{escape(around)}<img src='/i.png' alt='{escape(alt)}'>{escape(around)}")
     assert body.xpath("p/img/@alt")[0].split() == alt.split()
     assert "".join(body.text_content().split()) == "".join(around.split()) * 2
+
+
+PARTS = ["https://a.com/x", "www.a.com", "_", "*", "~", "[", "\\", ".", "b", " ", "!", "&amp;lt;"]
+MARKUP = ["<br>", "<b>", "</b>", "<code>c</code>", "<a href=/l>l</a>", "<sup>s</sup>"]
+
+
+@given(parts=st.lists(st.sampled_from(PARTS + MARKUP), max_size=6))
+@settings(max_examples=600)
+def test_a_bare_address_takes_in_none_of_our_markup(rendered, parts):
+    html = "<p>x " + "".join(parts) + " x"
+    shown = lxml.html.fromstring(html).text_content()
+    assert "".join(rendered(html).text_content().split()) == "".join(shown.split())
+
+
+def test_a_bare_address_stays_a_link_where_it_can(rendered):
+    body = rendered("<p>https://a.com/x<br><b>www.b.com</b>, https://c.com/a_b")
+    assert [link.text for link in body.iter("a")] == [
+        "https://a.com/x",
+        "www.b.com",
+        "https://c.com/a_b",
+    ]
 
 
 STYLES = ["strong", "em", "del", "sub"]

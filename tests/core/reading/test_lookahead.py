@@ -17,12 +17,33 @@ OPENINGS = [
     "<pre>",
     "<div class=highlight>",
     "<div role=tabpanel>",
+    "<div aria-hidden=true>",
+    "<span class=material-icons>",
+    "<dl><dt>a<dd>",
+    "<dl><dt class=sig-object>",
+    "<div class=memproto>",
+    "<div role=heading>",
+    "<time datetime=1>",
+    "<b class=old-price>",
+    "<ac:parameter>",
+    "<ac:link>",
+    "<svg><text>",
+    "<svg><foreignObject>",
+    "<pre><div class=toolbar>",
 ]
 PIECES = [
     *OPENINGS,
     *"<p> <h2> <td> <tr> <li> <dt> <dd> <b> <sup> <code> <br> <svg> <math> <noscript>".split(),  # noqa: SIM905
     *["</p>", "</div>", "</a>", "</b>", "</pre>", "</table>", "</button>", "</span>", "</h2>"],
     *["<div hidden>", "<div inert>", "<main>", "<div id=n>", "<a name=n>", "<span class=line>"],
+    *["<p data-tag=to-do>", "<li class=ql-indent-1>", "<section>", "<en-todo>", "</svg>", "</dl>"],
+    *["<div style=visibility:hidden>", "<p style=visibility:visible>", "a sentence of prose " * 4],
+    *[
+        "<div class=two-column-summary>",
+        "<div class=col-last>",
+        "1. ",
+        "<sup><a href=#n>1</a></sup>",
+    ],
     *["<img alt=i>", "<script src=katex></script>", "Note", "1", "\n", " word ", "$x$", "é"],
 ]
 

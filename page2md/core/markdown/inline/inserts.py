@@ -22,12 +22,17 @@ STYLE_COUNT: Final = 7
 ATOM: Final = 7  # an image or formula, already as Markdown
 NOTE_MARK: Final = 8
 BREAK: Final = 9
+ALT_TEXT: Final = 10  # of an image that is to be written as text
 
 KIND: Final = 0xF
 CLOSES: Final = 0x10
 AS_HTML: Final = 0x20  # Markdown has no way to write this span here
 
 _KEPT_PAYLOADS: Final = 512  # up to these bytes, overwriting the list is cheaper than making one
+
+
+def has_payload(bits: i64) -> bool:
+    return bits == LINK | CLOSES or bits == ATOM or bits == NOTE_MARK or bits == ALT_TEXT
 
 
 @final
@@ -59,6 +64,13 @@ class Inserts:
 
     def payload(self, index: i64) -> bytes:
         return self._payloads[index]
+
+    def destination(self, index: i64, payload: i64) -> bytes:
+        """That of the link which begins at `index`, after `payload` payloads."""
+        while self.bits(index) != LINK | CLOSES:
+            payload += 1 if has_payload(self.bits(index)) else 0
+            index += 1
+        return self._payloads[payload]
 
     def position(self, index: i64) -> i64:
         return self._cells[index] >> 8

@@ -6,9 +6,9 @@ empty spans vanish, touching ones merge, spaces stay outside, and a style lasts 
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
+from page2md.core.base.numbers import zeros
 from page2md.core.markdown.inline.inserts import (
     CLOSES,
     CODE,
@@ -30,12 +30,12 @@ class OpenStyles:
         self.opened: i64 = 0
         self.has_changed = False
         self._inserts: Final = inserts
-        self._counts: Final = vec[i64]([0] * STYLE_COUNT)
-        self._started_at: Final = vec[i64]([0] * STYLE_COUNT)
+        self._counts: Final = zeros(STYLE_COUNT)
+        self._started_at: Final = zeros(STYLE_COUNT)
         self._clock: i64 = 0
         self._ended: i64 = 0  # styles that have ended since they were opened
         # The index of each open style's insert, outermost first.
-        self._stack: Final = vec[i64]([0] * STYLE_COUNT)
+        self._stack: Final = zeros(STYLE_COUNT)
         self._depth: i64 = 0
         self._destination = b""
         self._open_destination = b""

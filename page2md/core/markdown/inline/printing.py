@@ -17,10 +17,12 @@ from page2md.core.base.chars import (
     LESS,
     RIGHT_BRACKET,
     RIGHT_PAREN,
+    SPACE,
     STAR,
     TILDE,
 )
 from page2md.core.base.spans import copy_span, find_byte
+from page2md.core.markdown.inline.bare_addresses import guarded, has_address
 from page2md.core.markdown.inline.emphasis import flag_html_spans, flag_span
 from page2md.core.markdown.inline.escaping import (
     NOWHERE,
@@ -41,6 +43,8 @@ from page2md.core.markdown.inline.inserts import (
     NOTE_MARK,
     STRIKE,
     STRONG,
+    SUB,
+    SUP,
     Inserts,
 )
 
@@ -147,7 +151,7 @@ class InlinePrinter:
             bits = inserts.bits(index)
             position = inserts.position(index)
             if position > start:
-                self._write_text(start, position, bits == LINK or bits == NOTE_MARK)
+                self._write_text(start, position, index)
             start = position
             index += 1
             if bits == LINK:
@@ -182,23 +186,55 @@ class InlinePrinter:
                 index += 1
             else:
                 self._write_delimiter(bits)
-        self._write_text(start, len(self._text), self._context & UNFINISHED != 0)
+        self._write_text(start, len(self._text), index)
 
-    def _write_text(self, start: i64, end: i64, precedes_bracket: bool) -> None:
+    def _write_text(self, start: i64, end: i64, index: i64) -> None:
+        """Write a stretch of text, which the insert at `index` follows, if there is one."""
+        inserts = self._inserts
+        is_last = index == inserts.count
+        bits: i64 = i64(-1) if is_last else inserts.bits(index)
+        precedes_bracket = bits == LINK or bits == NOTE_MARK
+        precedes_bracket = precedes_bracket or (is_last and self._context & UNFINISHED != 0)
+        is_at_risk = not self._is_in_link and not (is_last and self._escaper is None)
+        if is_at_risk and has_address(self._text, start, end):
+            escaped = BytesWriter()
+            self._escape(escaped, start, end, precedes_bracket)
+            is_break = bits == BREAK and not self._context & IN_CELL
+            precedes_markup = bits != BREAK and not self._ends_address(index, end)
+            self._out.write(guarded(escaped.getvalue(), precedes_markup, is_break))
+        else:
+            self._escape(self._out, start, end, precedes_bracket)
+
+    def _ends_address(self, index: i64, position: i64) -> bool:
+        """Whether an address before these inserts ends there. Stars and stops are not in one."""
+        inserts = self._inserts
+        while index < inserts.count and inserts.position(index) == position:
+            bits = inserts.bits(index)
+            if bits & AS_HTML or bits & KIND == SUB or bits & KIND == SUP:
+                return True
+            if not (bits & CLOSES and bits & KIND <= STRIKE):
+                return False
+            index += 1
         text = self._text
-        would_be_image = precedes_bracket and end > start and text[end - 1] == BANG
+        while position < len(text) and text[position] in b".,:?!":
+            position += 1
+        is_followed = index < inserts.count and inserts.position(index) <= position
+        return not is_followed and (position == len(text) or text[position] == SPACE)
+
+    def _escape(self, out: BytesWriter, start: i64, end: i64, precedes_bracket: bool) -> None:
+        text = self._text
         forced = self._forced
         if self._escaper is not None:
-            self._escaper.copy(self._out, start, end, self._is_in_link, forced)
+            self._escaper.copy(out, start, end, self._is_in_link, forced)
         elif start <= forced < end:
-            copy_span(self._out, text, start, forced)
-            self._out.append(BACKSLASH)
-            copy_span(self._out, text, forced, end)
+            copy_span(out, text, start, forced)
+            out.append(BACKSLASH)
+            copy_span(out, text, forced, end)
         else:
-            copy_span(self._out, text, start, end)
-        if would_be_image:
-            self._out.truncate(len(self._out) - 1)
-            self._out.write(b"\\!")
+            copy_span(out, text, start, end)
+        if precedes_bracket and end > start and text[end - 1] == BANG:  # it would make an image
+            out.truncate(len(out) - 1)
+            out.write(b"\\!")
 
     def _write_delimiter(self, bits: i64) -> None:
         style = bits & KIND

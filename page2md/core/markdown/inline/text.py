@@ -6,12 +6,12 @@ in fragments, cut at places that depend on its content alone.
 
 from typing import Final, final
 
-from librt.strings import BytesWriter, read_i64_le
+from librt.strings import BytesWriter
 from mypy_extensions import i64
 
-from page2md.core.base.chars import AMPERSAND, LESS, SPACE, STAR, is_continuation, is_space
-from page2md.core.base.spans import copy_span, find_byte, octets_end, skip_blank
-from page2md.core.base.swar import among_letters, below, beyond_ascii, equal, first_mark, pair
+from page2md.core.base.chars import SPACE, is_continuation, is_space
+from page2md.core.base.runs import skip_plain_text
+from page2md.core.base.spans import copy_span, find_byte, skip_blank
 from page2md.core.markdown.blocks import HEADING, NO_NAMES, PARAGRAPH, Block, BlockSink
 from page2md.core.markdown.inline.characters import (
     BLANK,
@@ -22,7 +22,19 @@ from page2md.core.markdown.inline.characters import (
     rare_length,
 )
 from page2md.core.markdown.inline.escaping import SYNTAX_BYTES
-from page2md.core.markdown.inline.inserts import ATOM, BREAK, CODE, LINK, NOTE_MARK, STRONG, Inserts
+from page2md.core.markdown.inline.inserts import (
+    ALT_TEXT,
+    ATOM,
+    BREAK,
+    CLOSES,
+    CODE,
+    KIND,
+    LINK,
+    NOTE_MARK,
+    STRONG,
+    Inserts,
+    has_payload,
+)
 from page2md.core.markdown.inline.open_styles import OpenStyles
 from page2md.core.markdown.inline.printing import (
     CONTINUED,
@@ -61,31 +73,33 @@ def _describe(byte: int) -> int:
 _BYTES: Final = bytes([_describe(byte) for byte in range(256)])
 
 
-def _skip_plain(data: bytes, at: i64, end: i64) -> i64:
-    """Past ASCII words with single spaces and no syntax. It may stop sooner."""
-    stop = octets_end(data, end)
-    while at < stop:
-        octet = read_i64_le(data, at)
-        found = beyond_ascii(octet) | below(octet, SPACE) | among_letters(octet)
-        found |= equal(octet, STAR) | equal(octet, AMPERSAND) | equal(octet, LESS)
-        found |= pair(read_i64_le(data, at - 1), octet, SPACE, SPACE)
-        if found:
-            return min(at + first_mark(found), end)
-        at += 8
-    return min(at, end)
+@final
+class Progress:
+    """A count that goes up whenever something visible is written."""
+
+    def __init__(self) -> None:
+        self.count: i64 = 0
 
 
 @final
 class InlineWriter:
     """The blocks that it hands on are paragraphs in no frame: its sink knows what they are."""
 
-    def __init__(self, sink: BlockSink) -> None:
+    def __init__(self, sink: BlockSink, progress: Progress) -> None:
         self.sink = sink
+        self._progress: Final = progress
         self.place: i64 = 0  # IN_HEADING, IN_CELL or neither
         self.has_content = False
         self.gap: i64 = NO_GAP
         self.has_link_text = False  # whether the open link has had any
         self._is_in_link = False
+        self._destination = b""
+        self._first_link = b""
+        self._first_link_start: i64 = 0
+        self._first_link_end: i64 = 0
+        self._is_in_first_link = False
+        self.has_time = False
+        self.has_paging_link = False
         self.prefix = b""  # plain text to put before the next visible thing
         self._inserts: Final = Inserts()
         self.styles: Final = OpenStyles(self._inserts)
@@ -118,22 +132,34 @@ class InlineWriter:
                         self.add_gap(SPACE_GAP)
                     at += rare_length(byte)
 
+    def write_apart(self, words: bytes) -> None:
+        if len(words) > 0:
+            self.add_gap(SPACE_GAP)
+            self.text(words, 0, len(words))
+            self.add_gap(SPACE_GAP)
+
     def add_gap(self, gap: i64) -> None:
         if self.has_content and gap > self.gap:
             self.gap = gap
 
-    def start_link(self, destination: bytes) -> None:
-        self.styles.set_link(destination)
+    def start_link(self, destination: bytes, is_written: bool) -> None:
+        self.styles.set_link(destination if is_written else b"")
+        self._destination = destination
+        self._is_in_first_link = False
         self._is_in_link = True
         self.has_link_text = False
 
     def end_link(self) -> None:
         self.styles.set_link(b"")
-        self._is_in_link = False
+        self._is_in_link = self._is_in_first_link = False
         self.has_link_text = False
 
     def image(self, destination: bytes, description: bytes) -> None:
         self._add_atom(ATOM, b"![" + escape_label(description) + b"](" + destination + b")")
+        self._images += 1
+
+    def image_as_text(self, description: bytes) -> None:
+        self._add_atom(ALT_TEXT, description)
         self._images += 1
 
     def math(self, markdown: bytes) -> None:
@@ -174,7 +200,7 @@ class InlineWriter:
         at = start + 1
         while at < end:
             if data[at] < 0x80:
-                at = _skip_plain(data, at, end)
+                at = skip_plain_text(data, at, end)
                 if at == end:
                     break
             bits: i64 = _BYTES[data[at]]
@@ -185,7 +211,13 @@ class InlineWriter:
             at += 1
         if data[at - 1] == SPACE:
             at -= 1
+        if self._is_in_link and self._first_link_end == 0:
+            self._first_link = self._destination
+            self._first_link_start = len(self._text)
+            self._is_in_first_link = True
         copy_span(self._text, data, start, at)
+        if self._is_in_first_link:
+            self._first_link_end = len(self._text)
         if seen & _IS_SYNTAX:
             self._found |= HAS_SYNTAX
         self._count(at - start - continuations)
@@ -235,15 +267,30 @@ class InlineWriter:
             styles.open_wanted(len(self._text), wanted)
         self.gap = NO_GAP
         self.has_content = True
+        self._progress.count += 1
 
     def _hand_on(self, unfinished: i64) -> None:
         self.styles.close_all(len(self._text))
         text = self._text.getvalue()
         context = self.place | self._found | unfinished
-        block = Block(PARAGRAPH, self._printer.markdown_of(text, context), None)
+        if self._inserts.kinds_seen >> ALT_TEXT & 1:
+            markdown = self._with_alt_texts(text, context)
+        else:
+            markdown = self._printer.markdown_of(text, context)
+        block = Block(PARAGRAPH, markdown, None)
         block.continued = context & CONTINUED != 0
         block.unfinished = unfinished != 0
-        block.text = self._with_breaks(text) if self._inserts.kinds_seen >> BREAK & 1 else text
+        if self._first_link_end:
+            block.first_link = self._first_link
+            block.first_link_start = self._first_link_start
+            block.first_link_end = self._first_link_end
+            self._first_link_end = 0
+        block.text = (
+            self._with_breaks(text, block) if self._inserts.kinds_seen >> BREAK & 1 else text
+        )
+        block.has_time = self.has_time
+        block.has_paging_link = self.has_paging_link
+        self.has_time = self.has_paging_link = self._is_in_first_link = False
         block.chars = self._chars
         block.link_chars = self._link_chars
         block.strong_chars = self._strong_chars
@@ -258,12 +305,48 @@ class InlineWriter:
         self._notes = NO_NAMES
         self.sink.add(block)
 
-    def _with_breaks(self, text: bytes) -> bytes:
+    def _with_alt_texts(self, text: bytes, context: i64) -> bytes:
+        """Write the fragment anew with these as text, so that they are spaced and escaped."""
+        gatherer = _Gatherer()
+        again = InlineWriter(gatherer, Progress())
+        again.place = self.place
+        again._found = context & (CONTINUED | HAS_MATH)
+        again.has_content = context & CONTINUED != 0
+        inserts = self._inserts
+        start: i64 = 0
+        payload: i64 = 0
+        for index in range(inserts.count):
+            again.text(text, start, inserts.position(index))
+            start = inserts.position(index)
+            bits = inserts.bits(index)
+            if bits == BREAK:
+                again.add_gap(BREAK_GAP)
+            elif bits == LINK:
+                again.start_link(inserts.destination(index, payload), True)
+            elif bits == ALT_TEXT:
+                again.write_apart(inserts.payload(payload))
+            elif bits == ATOM or bits == NOTE_MARK:
+                again._add_atom(bits, inserts.payload(payload))
+            elif bits & CLOSES:
+                again.styles.end(bits & KIND)
+            else:
+                again.styles.start(bits)
+            payload += 1 if has_payload(bits) else 0
+        again.text(text, start, len(text))
+        if again.has_content:
+            again._hand_on(context & UNFINISHED)
+        return gatherer.block.markdown
+
+    def _with_breaks(self, text: bytes, block: Block) -> bytes:
+        """The text with a space for each break, which moves the block's first link along."""
         out = BytesWriter()
         start: i64 = 0
         for index in range(self._inserts.count):
             if self._inserts.bits(index) == BREAK:
                 copy_span(out, text, start, self._inserts.position(index))
+                if len(out) < block.first_link_end:
+                    block.first_link_start += 1 if len(out) <= block.first_link_start else 0
+                    block.first_link_end += 1
                 out.append(SPACE)
                 start = self._inserts.position(index)
         copy_span(out, text, start, len(text))
@@ -284,10 +367,24 @@ class _Gatherer(BlockSink):
 def heading_block(text: str, level: i64) -> Block:
     """A heading of plain text, such as the page's title."""
     gatherer = _Gatherer()
-    inline = InlineWriter(gatherer)
+    inline = InlineWriter(gatherer, Progress())
     inline.place = IN_HEADING
     data = text.encode(errors="replace")
     inline.text(data, 0, len(data))
     inline.end_block()
     gatherer.block.level = level
+    return gatherer.block
+
+
+def byline_block(name: str, rest: str) -> Block:
+    """A paragraph of plain text: the name in bold, and then the rest as it is."""
+    gatherer = _Gatherer()
+    inline = InlineWriter(gatherer, Progress())
+    strong, plain = name.encode(errors="replace"), rest.encode(errors="replace")
+    inline.styles.start(STRONG)
+    inline.text(strong, 0, len(strong))
+    inline.styles.end(STRONG)
+    inline.text(plain, 0, len(plain))
+    inline.end_block()
+    gatherer.block.kind = PARAGRAPH
     return gatherer.block

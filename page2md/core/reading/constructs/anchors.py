@@ -20,8 +20,10 @@ from page2md.core.reading.verdicts import (
 )
 
 _LONGEST_TEXT: Final = 24
-_GLYPHS: Final = "#¶§🔗⚓∞⌗↩↑↵⤴^ \xa0\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff"
-_HEADING_TOOL: Final = re.compile(r"\[? ?(?:edit|edit source|permalink|link|anchor) ?\]?")
+_GLYPHS: Final = "#¶§◆ⓘ🔗⚓∞⌗↩↑↵⤴^ \xa0\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff"
+_HEADING_TOOL: Final = re.compile(
+    r"\[? ?(?:edit|edit source|permalink|(?:copy |direct )?link|anchor|copy) ?\]?"
+)
 _NUMBER: Final = re.compile(r"[\[(]? ?(?:[0-9]{1,4}|[a-z*†‡]|(?:note|nb)\s[0-9]{1,3}) ?[\])]?\.?")
 _NOTE_TARGET: Final = re.compile(rb"fn|ftn|foot|note|cite|ref|edn")
 

@@ -13,7 +13,14 @@ from page2md.core.reading import cues
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet, is_blank
-from page2md.core.reading.scope import HOLDS_LABEL, IN_BUTTON, IN_LINK, SPACE, ReadingScope
+from page2md.core.reading.scope import (
+    HOLDS_LABEL,
+    IN_BUTTON,
+    IN_HEADING,
+    IN_LINK,
+    SPACE,
+    ReadingScope,
+)
 from page2md.core.reading.verdicts import CONTROL, DROP, ORDINARY, QUESTION, WORD
 from page2md.core.reading.visibility import (
     Visibility,
@@ -22,16 +29,6 @@ from page2md.core.reading.visibility import (
     looks_like_panel,
     names_panel,
 )
-
-RULES: Final[cues.Rules] = {
-    # Icon fonts that spell their glyphs as words, and controls that are not buttons.
-    cues.DROPPED: (
-        ".material-icons .material-icons-outlined .material-icons-round .material-icons-sharp"
-        " .material-icons-two-tone .material-symbols-outlined .material-symbols-rounded"
-        " .material-symbols-sharp .google-symbols mat-icon md-icon clipboard-copy tool-tip"
-        " role=tooltip"
-    ),
-}
 
 _LONGEST_LABEL: Final = 256
 _MOST_WRAPPERS: Final = 6  # between a button and the heading or cell that it fills
@@ -55,10 +52,13 @@ class ButtonProbe(Probe):
     `filled` is how many levels up the heading, cell or term is that the button may fill, or -1.
     """
 
-    def __init__(self, button: HtmlElement, follows_text: bool, filled: i64) -> None:
+    def __init__(
+        self, button: HtmlElement, follows_text: bool, filled: i64, is_in_heading: bool
+    ) -> None:
         super().__init__()
         tag = button.tag
         self._follows_text = follows_text
+        self._is_in_heading = is_in_heading
         self._filled = -1 if follows_text else filled
         self._opens_popup: Final = has_popup(button)
         self._may_ask = not follows_text and not self._opens_popup
@@ -75,7 +75,8 @@ class ButtonProbe(Probe):
 
     def skips(self, element: HtmlElement) -> bool:
         if self.is_inside:
-            return super().skips(element) or _is_glyph(element)
+            is_icon = _is_glyph(element) or (self._is_in_heading and element.name == tags.IMG)
+            return is_icon or super().skips(element)
         if self._filled >= 0 and element.tag.value(attrs.HREF).startswith(b"#"):
             return True  # the heading's permalink
         return super().skips(element) and not element.is_block()
@@ -162,7 +163,7 @@ class Buttons(Construct):
         if scope.has(IN_LINK | IN_BUTTON):
             return None
         filled = -1 if self.follows_control else scope.levels_to(HOLDS_LABEL, _MOST_WRAPPERS)
-        return ButtonProbe(element, self._writer.has_text, filled)
+        return ButtonProbe(element, self._writer.has_text, filled, scope.has(IN_HEADING))
 
     def is_glyph(self, element: HtmlElement) -> bool:
         return _is_glyph(element) or element.cues & cues.SCREEN_READER != 0

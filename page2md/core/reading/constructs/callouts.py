@@ -42,12 +42,22 @@ _ALERTS: Final = {
     }.items()
     for word in words.split()
 }
-_BOXES: Final = (tags.ASIDE, tags.BLOCKQUOTE, tags.DETAILS, tags.DIV, tags.P, tags.SECTION)
+_ICON_WORDS: Final = b"note info tip important warning caution".split()
+_TITLE_BLOCKS: Final = (tags.P, tags.DIV, tags.SUMMARY, tags.DT, tags.TH, tags.TD)
+_BOXES: Final = (tags.ASIDE, tags.BLOCKQUOTE, tags.DETAILS, tags.DIV, tags.DL, tags.P, tags.SECTION)
 _WORDS: Final = re.compile(rb"[a-z]+")
 _KIND_ATTRIBUTE: Final = re.compile(rb"""\sdata-(?:callout|callout-type|type)=["']?(\w+)""")
 _TITLE: Final = re.compile(rb"(note|info|tip|important|warning|caution)( ?[:!.])?", re.IGNORECASE)
 _TITLE_ROOM: Final = 64
 _LONGEST_GUESS: Final = 4096  # more text than this under a class such as "note" is the page
+
+
+def alert_of_icon(alt: bytes) -> bytes | None:
+    """The alert that an image's alt text names. Empty for an icon in another language."""
+    word = alt.strip(b"[] ").lower()
+    if word in _ICON_WORDS:
+        return _ALERTS[word]
+    return b"" if alt.startswith(b"[") and alt.endswith(b"]") and b" " not in word else None
 
 
 def _alert_named_by(element: HtmlElement) -> bytes:
@@ -74,6 +84,7 @@ class CalloutProbe(Probe):
         self._start: Final = Snippet(_TITLE_ROOM)
         self._size: i64 = 0
         self._has_heading_title = False
+        self._icon_word = b""
         # Where in `_start` a tag touches the text before it, and where a block begins or ends.
         self._tag_edges: Final[set[int]] = set()
         self._block_edges: Final[set[int]] = set()
@@ -82,10 +93,16 @@ class CalloutProbe(Probe):
         if element.is_heading() and element.tag.name == element.name:
             self._has_heading_title = self._has_heading_title or self._start.size == 0
             self.is_settled = element.name <= tags.H2 and not self._is_certain
+        elif element.name == tags.IMG and self._start.size == 0:
+            alt = element.tag.value(attrs.ALT)
+            alert = alert_of_icon(alt)
+            if alert is not None:
+                self.alert = alert or self.alert
+                self._icon_word = alt.strip(b"[] ")
         self._add_edge(element.is_block())
 
     def leave(self, name: i64) -> None:
-        self._add_edge(name == tags.P or name == tags.DIV or name == tags.SUMMARY)
+        self._add_edge(name in _TITLE_BLOCKS or tags.H1 <= name <= tags.H6)
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
         self._start.add(data, start, end)
@@ -99,7 +116,12 @@ class CalloutProbe(Probe):
         title = self._find_title()
         if title:
             self.alert = _ALERTS[title.rstrip(b" :!.").lower()]
-            self.title = b"" if self._has_heading_title else title.replace(b" ", b"")
+            if not self._has_heading_title or len(title) in self._block_edges:
+                self.title = title.replace(b" ", b"")
+        elif len(self._icon_word) in self._block_edges and self._start.value().startswith(
+            self._icon_word
+        ):
+            self.title = self._icon_word
         self.settle(CALLOUT if self.alert else ORDINARY)
 
     def _find_title(self) -> bytes:

@@ -7,6 +7,7 @@ from mypy_extensions import i64
 
 from page2md.core.base.chars import NEWLINE
 from page2md.core.base.spans import find_byte, skip_space
+from page2md.core.base.word_table import WordTable
 from page2md.core.conventions import inline_style
 from page2md.core.html import tags
 from page2md.core.markdown.writer import BlockWriter
@@ -14,6 +15,7 @@ from page2md.core.reading import cues
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.constructs.gutters import GutterProbe, NumberColumnProbe
 from page2md.core.reading.constructs.languages import language_of
+from page2md.core.reading.constructs.stand_ins import hidden_email
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet, is_blank
 from page2md.core.reading.scope import (
@@ -33,12 +35,12 @@ RULES: Final[cues.Rules] = {
         " .sourcecode .code .code-block .codeblock .code-example .code-toolbar .codeblockcontainer_"
         " .expressive-code .syntaxhighlighter .fragment .mw-highlight .blob-wrapper .example-wrap"
         " .cm-content .codemirror-code .view-lines .crayon-pre .react-code-lines"
-        " .ql-code-block-container"
+        " .ql-code-block-container .ltx_listing"
     ),
     cues.CODE_LINE: (
         ".line .code-line .codeline .token-line .ec-line .cm-line .codemirror-line .view-line"
         " .highlight-line .blob-code .hljs-ln-code .crayon-line .urvanov-syntax-highlighter-line"
-        " .react-file-line .ql-code-block .giallo-l"
+        " .react-file-line .ql-code-block .giallo-l .ltx_listingline"
     ),
     cues.CODE_TOOL: (
         ".lang .language-name .language-id .code-lang .code-language .example-header .toolbar"
@@ -48,6 +50,17 @@ RULES: Final[cues.Rules] = {
     ),
 }
 
+# Of the tools, these may also be a token of the code, or prose near it.
+_EVERYDAY: Final = 1
+_HIDDEN_LINE: Final = 2  # of an example in mdBook
+_POPUP: Final = 4
+_TOOL_KINDS: Final = WordTable(
+    {
+        **dict.fromkeys(["lang", "copy", "toolbar"], _EVERYDAY),
+        "boring": _HIDDEN_LINE,
+        **dict.fromkeys(["ttc", "twoslash-popup-container"], _POPUP),
+    }
+)
 _NOT_WRAPPERS: Final = (tags.HTML, tags.BODY, tags.PRE, tags.P, tags.LI)
 
 # What each open element of a code block is.
@@ -55,6 +68,8 @@ _KEEPS_SPACE: Final = 1
 _ENDS_LINE: Final = 2
 _IS_LINE: Final = 4  # a line even when empty
 _IN_LINE: Final = 8
+_IS_BOX: Final = 16  # a plain block, after which a `br` makes an empty line
+_IS_CODE: Final = 32
 _LONGEST_TOOL: Final = 32
 
 
@@ -71,24 +86,30 @@ class LinesProbe(Probe):
 
 @final
 class ToolProbe(Probe):
-    """Drops a label or toolbar beside code. A class such as `copy` may also be on prose."""
+    """Drops a short label or toolbar. With `needs_code`, the code must be what comes next."""
 
-    def __init__(self) -> None:
+    def __init__(self, needs_code: bool) -> None:
         super().__init__()
+        self._needs_code = needs_code
         self._text: Final = Snippet(_LONGEST_TOOL)
 
     def skips(self, element: HtmlElement) -> bool:
-        return super().skips(element) or element.name == tags.BUTTON
+        is_next_tool = not self.is_inside and element.cues & cues.CODE_TOOL != 0
+        return super().skips(element) or element.name == tags.BUTTON or is_next_tool
 
     def enter(self, element: HtmlElement) -> None:
-        self.is_settled = element.is_heading() or element.cues & cues.CODE_BLOCK != 0
+        if self.is_inside:
+            self.is_settled = element.is_heading() or element.cues & cues.CODE_BLOCK != 0
+        elif element.name == tags.CODE or element.cues & (cues.CODE_BLOCK | cues.CODE_LINE):
+            self.settle(DROP)
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
         self._text.add(data, start, end)
-        self.is_settled = self._text.is_cut
+        self.is_settled = self._text.is_cut or not (self.is_inside or is_blank(data, start, end))
 
     def end(self) -> None:
-        self.settle(DROP)
+        if not self._needs_code:
+            self.settle(DROP)
 
 
 @final
@@ -136,6 +157,10 @@ class CodeBlocks(Construct):
         self._is_line_empty = False  # a line element has begun, and nothing has come since
         self._has_ended_line = False  # the markup just ended a line, so a newline would repeat it
         self._has_newline = False  # the text just did
+        self._has_ended_box = False
+        self._has_text = False
+        self._has_left_code = False  # the `code` element in the block has closed
+        self._progress_at_end: i64 = -1  # the writer's, after the last block
 
     def note_wrapper(self, element: HtmlElement) -> None:
         if element.cues & cues.CONTAINER and element.name not in _NOT_WRAPPERS:
@@ -153,7 +178,7 @@ class CodeBlocks(Construct):
         is_preformatted = element.cues & (cues.CODE_BLOCK | inline_style.MONOSPACE) != 0
         self._kind = _KEEPS_SPACE if is_preformatted else 0
         self._is_mid_line = self._is_line_empty = self._has_ended_line = False
-        self._has_newline = False
+        self._has_newline = self._has_text = self._has_left_code = False
         self._writer.start_code()
         return True
 
@@ -171,7 +196,8 @@ class CodeBlocks(Construct):
         if element.name == tags.PRE:
             return NumberColumnProbe()
         if found & cues.CODE_TOOL and self._scope.has(IN_CODE_WRAPPER):
-            return ToolProbe()
+            follows_code = self._writer.progress == self._progress_at_end
+            return ToolProbe(element.has_class(_TOOL_KINDS) == _EVERYDAY and not follows_code)
         if element.name == tags.CODE:
             keeps_lines = (
                 found & (inline_style.KEEPS_LINES | inline_style.BLOCK | cues.CODE_WRAPPER) != 0
@@ -183,10 +209,24 @@ class CodeBlocks(Construct):
         return None
 
     def probe_within(self, element: HtmlElement) -> Probe | None:
-        if element.cues & (cues.GUTTER | inline_style.UNSELECTABLE) and not self._is_mid_line:
+        begins_line = element.is_block() or not self._is_mid_line
+        if element.cues & (cues.GUTTER | inline_style.UNSELECTABLE) and begins_line:
             return GutterProbe(False)
         if element.name == tags.TD or element.name == tags.TH:
             return GutterProbe(True)
+        if element.cues & cues.CODE_TOOL and element.name != tags.CODE:
+            return self._probe_tool_within(element)
+        return None
+
+    def _probe_tool_within(self, element: HtmlElement) -> Probe | None:
+        kind = element.has_class(_TOOL_KINDS)
+        if kind & _POPUP or (kind & _HIDDEN_LINE and self._language.startswith(b"rust")):
+            element.verdict = DROP
+        elif kind == _EVERYDAY and element.name == tags.SPAN and not self._has_left_code:
+            is_outside_code = not self._has_text and len(self._outer) == 0
+            return ToolProbe(True) if is_outside_code else None
+        elif kind != _HIDDEN_LINE:
+            return ToolProbe(False)
         return None
 
     def open(self, element: HtmlElement) -> bool:
@@ -194,7 +234,10 @@ class CodeBlocks(Construct):
         kind = self._kind & (_KEEPS_SPACE | _IN_LINE)
         if found or element.hiding:
             name = element.name
-            if element.is_hidden() or element.verdict == DROP or found & cues.CODE_TOOL:
+            if element.is_hidden() or element.verdict == DROP:
+                return False
+            if found & cues.EXPORT and len(email := hidden_email(element)) > 0:
+                self.text(email, 0, len(email))
                 return False
             if name == tags.BUTTON or name == tags.SVG or name == tags.NOSCRIPT:
                 return False
@@ -202,7 +245,7 @@ class CodeBlocks(Construct):
                 self._break_line()
             elif name == tags.CODE or name == tags.PRE:
                 self._language = language_of(element.tag) or self._language
-            kind = _kind_of(element, kind)
+            kind = _kind_of(element, kind) | (_IS_CODE if name == tags.CODE else 0)
             if kind & _ENDS_LINE and self._is_mid_line:
                 self._end_line()
             if kind & _IS_LINE:
@@ -218,10 +261,14 @@ class CodeBlocks(Construct):
         if len(self._outer) == 0:
             self.is_open = False
             self._writer.end_code(self._language)
+            self._progress_at_end = self._writer.progress
             return False
         if kind & _ENDS_LINE and (self._is_mid_line or (kind & _IS_LINE and self._is_line_empty)):
             self._end_line()
             self._has_ended_line = True
+            self._has_ended_box = kind & _IS_BOX != 0
+        if kind & _IS_CODE:
+            self._has_left_code = True
         self._outer, self._kind = pop(self._outer)
         self._has_newline = self._has_newline and self._kind & _IN_LINE != 0
         return True
@@ -235,12 +282,17 @@ class CodeBlocks(Construct):
         if start < end:
             self._writer.code_text(data, start, end)
             self._is_mid_line = data[end - 1] != NEWLINE
+            self._has_text = self._has_text or not is_blank(data, start, end)
             self._is_line_empty = False
             self._has_newline = not self._is_mid_line
 
     def _break_line(self) -> None:
         """A `br` adds nothing to a line element that has ended its line already."""
-        has_ended = self._has_newline if self._kind & _IN_LINE else self._has_ended_line
+        has_ended = (
+            self._has_newline
+            if self._kind & _IN_LINE
+            else self._has_ended_line and not self._has_ended_box
+        )
         if self._is_line_empty or not has_ended:
             self._end_line()
         self._has_ended_line = self._has_newline = False
@@ -275,4 +327,4 @@ def _kind_of(element: HtmlElement, inherited: i64) -> i64:
         return _ENDS_LINE
     if element.cues & (cues.CODE_BLOCK | inline_style.MONOSPACE | inline_style.KEEPS_LINES):
         inherited |= _KEEPS_SPACE
-    return inherited | _ENDS_LINE if element.is_block() else inherited
+    return inherited | _ENDS_LINE | _IS_BOX if element.is_block() else inherited

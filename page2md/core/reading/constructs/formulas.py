@@ -185,6 +185,9 @@ class Formulas(Construct):
         can_be_replaced = element.name == tags.IMG or not element.cues & cues.STRUCTURE
         if not (can_be_replaced or is_tex_script(element.tag)):
             return None
+        # MathJax writes its own classes with capitals. This one asks it to look through prose.
+        if b"mathjax" in element.tag.value(attrs.CLASS).split():
+            return None
         self._probe = MathProbe(element)
         return self._probe
 

@@ -4,8 +4,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import HASH
+from page2md.core.base.chars import HASH, SLASH
 from page2md.core.base.spans import find_byte
+from page2md.core.base.word_table import WordTable
 from page2md.core.context import Context
 from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
@@ -14,6 +15,7 @@ from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.constructs.anchors import AnchorProbe
+from page2md.core.reading.constructs.stand_ins import plain_href
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.notes import Notes
 from page2md.core.reading.probe import Probe
@@ -28,13 +30,12 @@ from page2md.core.reading.verdicts import (
 )
 
 RULES: Final[cues.Rules] = {
-    cues.DROPPED: (
-        ".mw-editsection .editsection .mw-jump-link .viewcode-link .anchorjs-link .rightside"
-        " .hideme"
-    ),
-    cues.ICON: ".icon .iconfont .glyphicon .fa .fas .far .fab",
+    cues.ICON: ".icon .iconfont .glyphicon .fa .fas .far .fab .tooltip",
     cues.PERMALINK: ".anchor .permalink .headerlink .hash .hash-link .anchor-icon .header-anchor",
 }
+
+_PAGING: Final = WordTable(dict.fromkeys(["next", "prev", "previous", "up"], 1))
+_PAGING_KEYS: Final = (b"n", b"p", b"u", b"N", b"P", b"U")
 
 
 @final
@@ -82,7 +83,6 @@ class Hyperlinks(Construct):
             return False
         is_first = not self._writer.has_text
         if is_first and self._scope.has(IN_NOTE):  # the note's own number
-            self._prose.omit(b".")
             return True
         fragment = self._own_fragment(href)
         if not fragment or verdict == NOTE_NUMBER or self._scope.has(IN_LINK):
@@ -108,7 +108,7 @@ class Hyperlinks(Construct):
         if scope.has(IN_HEADING) or element.verdict == AROUND_HEADING:
             fragment = self._own_fragment(href)
             if scope.has(IN_HEADING):
-                self._writer.set_anchor(fragment or tag.value(attrs.ID) or tag.value(attrs.NAME))
+                self._writer.set_anchor(fragment)
             if fragment or href == b"#":
                 return
         if not tag.has(attrs.HREF) or scope.has(IN_LINK):
@@ -118,7 +118,11 @@ class Hyperlinks(Construct):
         if is_apart and not scope.has(inline_style.MONOSPACE):
             self._writer.space()
         self._last = href
-        self._writer.start_link(self._destinations.of(href) if self._is_wanted else b"")
+        if _has_fragment(tag):
+            href = plain_href(href)
+        self._writer.start_link(self._destinations.of(href), self._is_wanted)
+        if tag.attribute_count > 1 and _turns_page(tag):
+            self._writer.note_paging_link()
         scope.context |= IN_LINK
         scope.exits |= END_LINK
 
@@ -128,6 +132,15 @@ class Hyperlinks(Construct):
         if page and fragment and self._urls.resolve(page + b"#") != self._urls.resolve(b"#"):
             return b""
         return fragment
+
+
+def _turns_page(tag: Tag) -> bool:
+    if tag.has(attrs.REL):
+        return _PAGING.get(tag.keyword(attrs.REL)) != 0
+    end = tag.value_end(attrs.HREF)
+    # Looking for an `accesskey` is slow, so only where a manual has one: on a link to a sibling.
+    is_sibling = find_byte(tag.source, SLASH, tag.value_start(attrs.HREF), end) == end
+    return is_sibling and not tag.has(attrs.CLASS) and tag.find(b"accesskey") in _PAGING_KEYS
 
 
 def _has_fragment(tag: Tag) -> bool:

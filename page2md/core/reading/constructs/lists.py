@@ -1,10 +1,15 @@
-"""Lists that count down, task lists, and the paragraphs with which Word imitates a list."""
+"""Lists, also those that count down, and those that editors write flat.
+
+Word, Google Docs, Notion and Quill do not nest their lists. Each item or list says its level, and
+the writer joins it to the items before it.
+"""
 
 import re
 from typing import Final, final
 
 from mypy_extensions import i64
 
+from page2md.core.base.word_table import WordTable
 from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
@@ -12,12 +17,21 @@ from page2md.core.reading import cues
 from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
-from page2md.core.reading.probe import Probe, Snippet, is_blank
+from page2md.core.reading.probe import Probe, Snippet
 from page2md.core.reading.scope import ReadingScope
-from page2md.core.reading.verdicts import COUNTED_LIST, LAST_WORD_ITEM, WORD_ITEM
+from page2md.core.reading.verdicts import COUNTED_LIST, WORD_ITEM
 
 NAMES: Final = "dir li menu ol ul"
-RULES: Final[cues.Rules] = {cues.TASK_LIST: ".inline-task-list", cues.CHECKED: ".checked"}
+RULES: Final[cues.Rules] = {
+    cues.LIST_DIALECT: (
+        ".inline-task-list .lst- .ql- .bulleted-list .to-do-list .blocklist role=checkbox"
+    )
+}
+
+_LIST_LEVEL: Final = re.compile(rb"\blst-\w+-([0-8])\b|\b(?:bulleted|to-do)-list\b")  # Docs, Notion
+_QUILL_LEVEL: Final = re.compile(rb"\bql-indent-([1-9])\b")
+_TICK: Final = re.compile(rb"""(?:--en-checked:\s*|\saria-checked=["']?)(true|false)""")
+_CHECKED: Final = WordTable({"checked": 1})
 
 _NUMBERED: Final = re.compile(rb"\(?(?:(?:[0-9]+\.)*([0-9]{1,9})[.)]?|[A-Za-z]{1,5}[.)])")
 _WORD_LEVEL: Final = re.compile(rb"mso-list:\s*\S+\s+level([0-9])", re.IGNORECASE)
@@ -43,40 +57,29 @@ class CountProbe(Probe):
 
 
 def is_word_item(element: HtmlElement) -> bool:
-    return element.cues & inline_style.WORD_ITEM != 0 and element.name == tags.P
+    return element.cues & inline_style.EDITOR_ITEM != 0 and element.name == tags.P
 
 
 @final
 class WordItemProbe(Probe):
-    """Takes the item's bullet or number, and sees whether another item follows."""
+    """Takes the item's bullet or number."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.verdict = LAST_WORD_ITEM
-        self._marker: Final = Snippet(_LONGEST_MARKER)
+        self.verdict = WORD_ITEM
+        self.marker: Final = Snippet(_LONGEST_MARKER)
         self._marker_depth: i64 = 0
-        self.marker = b""
 
     def enter(self, element: HtmlElement) -> None:
-        if not self.is_inside:
-            self.settle(WORD_ITEM if is_word_item(element) else LAST_WORD_ITEM)
-        elif element.cues & inline_style.WORD_MARKER:
+        if element.cues & inline_style.WORD_MARKER:
             self._marker_depth = self.depth
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
         if self._marker_depth:
-            self._marker.add(data, start, end)
-        elif not self.is_inside:
-            self.is_settled = not is_blank(data, start, end)
+            self.marker.add(data, start, end)
 
     def leave(self, name: i64) -> None:
-        self.is_settled = not self.is_inside
-        if self.depth < self._marker_depth:
-            self._marker_depth = 0
-            self.marker = self._marker.value()
-
-    def end(self) -> None:
-        pass
+        self.is_settled = self.depth < self._marker_depth
 
 
 @final
@@ -85,7 +88,6 @@ class Lists(Construct):
         self._scope: Final = scope
         self._writer: Final = writer
         self._probe: Probe | None = None
-        self._are_numbered: Final[list[bool]] = []  # of the open lists of Word's paragraphs
 
     def probe_for(self, element: HtmlElement) -> Probe | None:
         if element.name == tags.OL and element.tag.has(attrs.REVERSED):
@@ -102,7 +104,7 @@ class Lists(Construct):
             self._start_item(element)
         elif name == tags.UL or name == tags.OL or name == tags.MENU or name == tags.DIR:
             self._start_list(element)
-        elif element.verdict == WORD_ITEM or element.verdict == LAST_WORD_ITEM:
+        elif element.verdict == WORD_ITEM:
             self._start_word_item(element)
         else:
             return False
@@ -113,8 +115,6 @@ class Lists(Construct):
             self._writer.end_item()
         elif exits & s.END_LIST:
             self._writer.end_list()
-        elif exits & s.END_WORD_LIST:
-            self._end_down_to(0)
 
     def _start_list(self, element: HtmlElement) -> None:
         is_numbered = element.name == tags.OL
@@ -128,40 +128,58 @@ class Lists(Construct):
         self._writer.start_list(is_numbered, element.tag.number(attrs.START, first), step)
         self._scope.exits |= s.END_LIST
         self._scope.context &= ~s.IN_TASK_LIST
-        if element.cues & cues.TASK_LIST:
-            self._scope.context |= s.IN_TASK_LIST
+        if element.cues & cues.LIST_DIALECT:
+            classes = element.tag.value(attrs.CLASS)
+            match = _LIST_LEVEL.search(classes)
+            if match is not None:
+                self._writer.flatten_list(int(match[1] or b"0"))
+            elif b"inline-task-list" in classes:
+                self._scope.context |= s.IN_TASK_LIST
+        elif is_numbered and step == 1 and _may_continue(element):
+            self._writer.flatten_list(0)
 
     def _start_item(self, element: HtmlElement) -> None:
-        scope = self._scope
-        if not scope.exits & s.END_NOTE:
-            self._writer.start_item(element.tag.number(attrs.VALUE, -1))
-            scope.exits |= s.END_ITEM
-            if scope.has(s.IN_TASK_LIST):
-                self._writer.task_box(element.cues & cues.CHECKED != 0)
+        scope, tag = self._scope, element.tag
+        scope.context &= ~s.IN_SECTION
+        if scope.exits & s.END_NOTE:
+            return
+        scope.exits |= s.END_ITEM
+        if element.cues & (cues.LIST_DIALECT | inline_style.EDITOR_ITEM) or tag.has(
+            attrs.DATA_LIST
+        ):
+            self._start_editor_item(element)
+        else:
+            self._writer.start_item(tag.number(attrs.VALUE, -1))
+        if scope.has(s.IN_TASK_LIST):
+            self._writer.task_box(element.has_class(_CHECKED) != 0)
+
+    def _start_editor_item(self, element: HtmlElement) -> None:
+        tag, writer = element.tag, self._writer
+        classes, kind = tag.value(attrs.CLASS), tag.value(attrs.DATA_LIST)
+        indent = _QUILL_LEVEL.search(classes)
+        is_quill = kind in (b"ordered", b"bullet", b"checked", b"unchecked")
+        if indent is not None or is_quill:
+            is_numbered = kind == b"ordered" if is_quill else writer.is_list_numbered()
+            writer.start_flat_item(int(indent[1]) if indent else 0, is_numbered, -1)
+        else:
+            writer.start_item(tag.number(attrs.VALUE, -1))
+        tick = _TICK.search(tag.source, tag.name_end, tag.end)
+        if tick is not None or kind == b"checked" or kind == b"unchecked":
+            writer.task_box(kind == b"checked" if tick is None else tick[1] == b"true")
+        if classes == b"blockList":  # Javadoc lays out its whole page so
+            writer.dissolve_item()
 
     def _start_word_item(self, item: HtmlElement) -> None:
         self._scope.context |= s.IN_WORD_ITEM
-        if item.verdict == LAST_WORD_ITEM:
-            self._scope.exits |= s.END_WORD_LIST
+        self._scope.exits |= s.END_ITEM
         match = _WORD_LEVEL.search(item.tag.value(attrs.STYLE))
-        # A level that is skipped has no list of its own.
-        level: i64 = min(max(int(match[1]) if match else 1, 1), len(self._are_numbered) + 1)
+        level: i64 = max(int(match[1]) - 1, 0) if match else 0
         probe = self._probe
-        match = _NUMBERED.match(probe.marker if isinstance(probe, WordItemProbe) else b"")
-        is_numbered = match is not None
+        match = _NUMBERED.match(probe.marker.value() if isinstance(probe, WordItemProbe) else b"")
         number: i64 = int(match[1]) if match is not None and match[1] else -1
-        self._end_down_to(level)
-        if len(self._are_numbered) == level and self._are_numbered[-1] != is_numbered:
-            self._end_down_to(level - 1)
-        if len(self._are_numbered) == level:
-            self._writer.end_item()
-        else:
-            self._writer.start_list(is_numbered, max(number, 1), 1)
-            self._are_numbered.append(is_numbered)
-        self._writer.start_item(number)
+        self._writer.start_flat_item(level, match is not None, number)
 
-    def _end_down_to(self, level: i64) -> None:
-        while len(self._are_numbered) > level:
-            self._are_numbered.pop()
-            self._writer.end_item()
-            self._writer.end_list()
+
+def _may_continue(element: HtmlElement) -> bool:
+    """Editors give each numbered item a list of its own. A bare `start` may be an author's."""
+    return element.tag.has(attrs.START) and element.tag.attribute_count > 1

@@ -12,12 +12,13 @@ from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues
 from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
+from page2md.core.reading.constructs.callouts import alert_of_icon
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, is_blank
 from page2md.core.reading.scope import ReadingScope
 from page2md.core.reading.verdicts import ORDINARY, REAL_IMAGE, SOURCED, STAND_IN
 
-NAMES: Final = "audio embed frame iframe img noscript picture source svg video"
+NAMES: Final = "audio embed frame iframe img noscript picture source video"
 RULES: Final[cues.Rules] = {
     cues.EMOJI: ".emoji .wp-smiley .emoticon .smilie .twemoji",
     cues.LAZY: ".lazy .lazy- .lazyload",
@@ -85,6 +86,7 @@ class Media(Construct):
         self._source_probe: SourceProbe | None = None
         self._wants_images = options.images
         self._wants_table_images = options.images and options.table_images
+        self._is_compact = options.compact
         self._wants_links = options.links
         self._picture_source = b""  # what the open `picture` offers
         self._follows_stand_in = False
@@ -115,8 +117,6 @@ class Media(Construct):
         name, tag, scope = element.name, element.tag, self._scope
         if name == tags.IMG:
             self._image(element)
-        elif name == tags.SVG:
-            self._start_drawing(element)
         elif name == tags.PICTURE:
             scope.exits |= s.END_PICTURE
         elif name == tags.SOURCE:
@@ -132,23 +132,6 @@ class Media(Construct):
         if exits & s.END_PICTURE:
             self._picture_source = b""
 
-    def draws_text(self, element: HtmlElement) -> bool:
-        """Whether an element of SVG is, or may hold, text that is drawn."""
-        name = element.name
-        if element.hiding:
-            return False
-        if name == tags.TEXT or name == tags.FOREIGNOBJECT:
-            self._scope.context &= ~s.IGNORES_TEXT
-        return name not in (tags.PATH, tags.DEFS, tags.SYMBOL, tags.DESC, tags.METADATA)
-
-    def _start_drawing(self, element: HtmlElement) -> None:
-        """An icon's label counts where it stands for a value or a word."""
-        scope = self._scope
-        scope.context |= s.IGNORES_TEXT
-        is_control = scope.has(s.IN_LINK | s.IN_BUTTON | s.IN_HEADING)
-        if not is_control and (scope.has(s.IN_DATA_TABLE) or self._writer.has_text):
-            self._describe(element.tag.value(attrs.ARIA_LABEL))
-
     def _image(self, element: HtmlElement) -> None:
         tag = element.tag
         self._follows_stand_in = False
@@ -159,23 +142,23 @@ class Media(Construct):
         if element.cues & cues.EMOJI and alt:
             self._writer.write(alt)
             return
-        address = image_address(tag, self._picture_source)
-        if self._is_twin(tag, address, alt, self._scope.has(s.IN_NOSCRIPT)):
+        if self._scope.has(s.IN_CALLOUT) and alert_of_icon(alt) is not None:
             return
+        address = image_address(tag, self._picture_source)
+        if not self._is_twin(tag, address, alt, self._scope.has(s.IN_NOSCRIPT)):
+            self.write_image(address, alt)
+
+    def write_image(self, address: bytes, alt: bytes) -> None:
         if self._scope.has(s.IN_CELL) and not self._wants_table_images:
-            self._describe(alt)
+            self._writer.write_apart(alt)
         elif self._wants_images:
             destination = self._destinations.of(address)
-            if destination:
+            if destination and self._is_compact:
+                self._writer.image_as_text(alt)
+            elif destination:
                 self._writer.image(destination, alt)
             else:
-                self._describe(alt)
-
-    def _describe(self, alt: bytes) -> None:
-        if alt:
-            self._writer.space()
-            self._writer.write(alt)
-            self._writer.space()
+                self._writer.write_apart(alt)
 
     def _embed(self, element: HtmlElement) -> None:
         """A link to a video, a sound or a framed page."""
@@ -192,7 +175,7 @@ class Media(Construct):
             kind = b"Video" if name == tags.VIDEO else b"Audio" if name == tags.AUDIO else b"Embed"
             title = (tag.value(attrs.TITLE) or tag.value(attrs.ARIA_LABEL)).strip() or kind
             self._writer.space()
-            self._writer.start_link(destination)
+            self._writer.start_link(destination, True)
             self._writer.write(title)
             self._writer.end_link()
             self._writer.space()

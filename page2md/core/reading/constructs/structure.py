@@ -1,4 +1,4 @@
-"""The other elements whose names say what they are: headings, terms, quotes, breaks and ruby."""
+"""The other elements whose names say what they are: headings, quotes, breaks and ruby."""
 
 from typing import Final, final
 
@@ -9,12 +9,33 @@ from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.probe import Probe, Snippet
 from page2md.core.reading.scope import ReadingScope
+from page2md.core.reading.verdicts import PROSE
 
-NAMES: Final = "article blockquote br dd dt h1 h2 h3 h4 h5 h6 hr input q rt summary"
+NAMES: Final = "blockquote br h1 h2 h3 h4 h5 h6 hr input q rt summary"
 
+_LONGEST_HEADING: Final = 300
 _OPENING_QUOTE: Final = "“".encode()
 _CLOSING_QUOTE: Final = "”".encode()
+
+
+@final
+class HeadingProbe(Probe):
+    """Finds that an element with the role of a heading holds paragraphs."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text: Final = Snippet(_LONGEST_HEADING)
+
+    def enter(self, element: HtmlElement) -> None:
+        if self._text.size > 0 and element.name in (tags.P, tags.LI, tags.PRE, tags.TABLE):
+            self.settle(PROSE)
+
+    def see(self, data: bytes, start: i64, end: i64) -> None:
+        self._text.add(data, start, end)
+        if self._text.is_cut:
+            self.settle(PROSE)
 
 
 @final
@@ -23,6 +44,13 @@ class Structure(Construct):
         self._scope: Final = scope
         self._writer: Final = writer
 
+    def probe_for(self, element: HtmlElement) -> Probe | None:
+        return HeadingProbe() if element.name != element.tag.name and element.is_heading() else None
+
+    def replaces(self, element: HtmlElement) -> bool:
+        element.name = element.tag.name
+        return False
+
     def start(self, element: HtmlElement) -> bool:
         name, tag = element.name, element.tag
         scope, writer = self._scope, self._writer
@@ -30,12 +58,6 @@ class Structure(Construct):
             writer.line_break()
         elif element.is_heading():
             self._start_heading(element)
-        elif name == tags.DT:
-            writer.start_term()
-            scope.exits |= s.END_TERM | s.HOLDS_LABEL
-        elif name == tags.DD and not scope.exits & s.END_NOTE:
-            writer.start_definition()
-            scope.exits |= s.END_DEFINITION
         elif name == tags.BLOCKQUOTE:
             writer.start_quote(b"")
             scope.exits |= s.END_QUOTE
@@ -45,8 +67,6 @@ class Structure(Construct):
             writer.rule()
         elif name == tags.SUMMARY:
             scope.exits |= s.HOLDS_LABEL
-        elif name == tags.ARTICLE:
-            scope.context |= s.IN_LANDMARK if scope.regions() == 0 else 0
         elif name == tags.Q:
             writer.write(_OPENING_QUOTE)
             scope.exits |= s.END_QUOTATION
@@ -59,10 +79,6 @@ class Structure(Construct):
         writer = self._writer
         if exits & s.END_HEADING:
             writer.end_heading()
-        elif exits & s.END_TERM:
-            writer.end_term()
-        elif exits & s.END_DEFINITION:
-            writer.end_definition()
         elif exits & s.END_QUOTE:
             writer.end_quote()
         elif exits & s.END_QUOTATION:
@@ -75,6 +91,8 @@ class Structure(Construct):
         level = element.name - tags.H1 + 1
         if tag.name != element.name:
             level = tag.number(attrs.ARIA_LEVEL, level)
-        self._writer.start_heading(level, tag.value(attrs.ID))
+        if self._scope.has(s.IN_SECTION):
+            self._writer.dissolve_item()  # the list only holds the page's sections
+        self._writer.start_heading(level)
         self._scope.context |= s.IN_HEADING
         self._scope.exits |= s.END_HEADING | s.HOLDS_LABEL

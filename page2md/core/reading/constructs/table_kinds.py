@@ -1,11 +1,13 @@
 """Tells a table of data from one that lays out a page, or numbers the lines of some code."""
 
+import re
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import NEWLINE
+from page2md.core.base.chars import LEFT_PAREN, NEWLINE, RIGHT_PAREN, SPACE
 from page2md.core.base.spans import skip_space
+from page2md.core.base.word_table import WordTable
 from page2md.core.html import attrs, tags
 from page2md.core.markdown import pipe_table
 from page2md.core.markdown.writer import BlockWriter
@@ -17,7 +19,7 @@ from page2md.core.reading.constructs.gutters import skip_numbers
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe
 from page2md.core.reading.scope import ReadingScope
-from page2md.core.reading.verdicts import CODE, LAYOUT, ORDINARY
+from page2md.core.reading.verdicts import CODE, EQUATIONS, LAYOUT, ORDINARY
 
 NAMES: Final = "table tbody td tfoot th thead tr"
 RULES: Final[cues.Rules] = {cues.PRESENTATION: "role=presentation role=none"}
@@ -25,15 +27,59 @@ RULES: Final[cues.Rules] = {cues.PRESENTATION: "role=presentation role=none"}
 _ROWS_OF_PROOF: Final = 4  # this many plain rows show that a table holds data
 _LONG_CELL: Final = 1000  # bytes of text
 _MANY_BLOCKS: Final = 6
+_LATEX_SPAN: Final = re.compile(rb"ltx_colspan_([0-9]{1,3})")
+_POST_ID: Final = re.compile(rb"(?:post_?message_|td_post_|msg_|postbody_?)[0-9]")
+_POST_CLASSES: Final = WordTable(
+    dict.fromkeys(["postbody", "post_body", "postcolor", "postmsg", "t_msgfont", "commtext"], 1)
+)
+_LONG_POST: Final = 60
 _LONG_CODE: Final = 4  # line ends; less than this reads well enough in a cell
+
+
+def _is_post(element: HtmlElement) -> bool:
+    """Whether it is the message of a post, as the forums that are made of tables name one."""
+    tag = element.tag
+    if tag.has(attrs.ID) and _POST_ID.match(tag.source, tag.value_start(attrs.ID)):
+        return True
+    return element.has_class(_POST_CLASSES) != 0
+
+
+@final
+class _Equations:
+    """Sees whether a table has only formulas, and numbers such as `(2a)` beside them."""
+
+    def __init__(self, is_named: bool) -> None:
+        self.has_words = False
+        self.formulas: i64 = 0
+        self.depth: i64 = 0  # of the open formula
+        self._is_evident = is_named
+        self._is_in_number = False
+
+    def see(self, data: bytes, start: i64, end: i64) -> None:
+        for at in range(start, end):
+            byte: i64 = data[at]
+            if byte == LEFT_PAREN or byte == RIGHT_PAREN:
+                self._is_in_number = byte == LEFT_PAREN
+                self._is_evident = True
+            elif byte > SPACE and not self._is_in_number and byte != 0xC2 and byte != 0xA0:
+                self.has_words = True
+                return
+
+    def are_found(self) -> bool:
+        return not self.has_words and (
+            self.formulas == 1 or (self.formulas > 1 and self._is_evident)
+        )
 
 
 @final
 class TableProbe(Probe):
     """Header cells, a caption or a few plain rows mean data; a page's parts in a cell, layout."""
 
-    def __init__(self, is_in_callout: bool) -> None:
+    def __init__(self, root: HtmlElement, is_in_callout: bool) -> None:
         super().__init__()
+        classes = root.tag.value(attrs.CLASS)
+        self._equations: Final = _Equations(b"eqn" in classes or b"equation" in classes)
+        self._is_in_callout = is_in_callout
         self._has_headers = False
         self._rows: i64 = 0
         self._full_rows: i64 = 0  # those with text in several cells
@@ -57,8 +103,13 @@ class TableProbe(Probe):
     def enter(self, element: HtmlElement) -> None:
         name = element.name
         is_code = element.cues & (cues.CODE_BLOCK | cues.CODE_LINE) != 0
-        if self._nested:
+        if (name == tags.DIV or name == tags.TD or name == tags.SPAN) and _is_post(element):
+            self.settle(LAYOUT)
+        if self._nested or self.is_settled:
             return
+        if element.cues & (cues.MATH | cues.MAYBE_MATH) and self._equations.depth == 0:
+            self._equations.formulas += 1
+            self._equations.depth = self.depth
         if name == tags.TD or name == tags.TH:
             self._start_cell(element)
         if self._is_numeric and self._rows == 0 and (is_code or name == tags.CODE):
@@ -86,14 +137,20 @@ class TableProbe(Probe):
         elif name == tags.P or name == tags.LI or name == tags.BR or name == tags.BLOCKQUOTE:
             self._cell_blocks += 1
             self._has_blocks = self._has_blocks or (name != tags.BR and self._cell_blocks > 1)
+        elif name == tags.DIV and self._cell_size > _LONG_POST:  # a post, and the links under it
+            self._has_blocks = True
 
     def leave(self, name: i64) -> None:
         if self.depth < self._nested:
             self._nested = 0
+        if self.depth < self._equations.depth:
+            self._equations.depth = 0
         if self.depth < self._code_depth:
             self._code_depth = 0
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
+        if not self._equations.has_words and self._equations.depth == 0:
+            self._equations.see(data, start, end)
         if self._is_numeric:
             numbers_end = skip_numbers(data, start, end)
             self._is_numeric = numbers_end == end
@@ -110,8 +167,11 @@ class TableProbe(Probe):
 
     def end(self) -> None:
         self._end_row()
-        if self._rows == 1 and self._columns == 1:
+        is_beside_icon = self._is_in_callout and self._rows <= 2 and self._full_rows == 0
+        if (self._rows == 1 and self._columns == 1) or is_beside_icon:
             self.settle(LAYOUT)
+        elif self._equations.are_found() and not self._has_headers:
+            self.settle(EQUATIONS)
         elif self._has_headers:
             self.settle(ORDINARY)
         elif self._columns < 2 or self._full_rows == 0 or (self._has_blocks and self._rows == 1):
@@ -132,6 +192,10 @@ class TableProbe(Probe):
         self._full_rows += 1 if self._full_cells > 1 else 0
         self._columns = max(self._columns, self._cells)
         self._cells = self._full_cells = 0
+        if self._equations.are_found() and not self._has_headers:
+            self.verdict = EQUATIONS
+            return
+        self.verdict = ORDINARY
         if self._full_rows >= (2 if self._has_headers else _ROWS_OF_PROOF):
             self.settle(ORDINARY)
 
@@ -156,7 +220,9 @@ class Tables(Construct):
     def probe_for(self, element: HtmlElement) -> Probe | None:
         if element.name != tags.TABLE or self._scope.has(s.IN_DATA_TABLE):
             return None
-        return TableProbe(self._scope.has(s.IN_CALLOUT) and not self._scope.has(s.IN_HIDDEN))
+        return TableProbe(
+            element, self._scope.has(s.IN_CALLOUT) and not self._scope.has(s.IN_HIDDEN)
+        )
 
     def start(self, element: HtmlElement) -> bool:
         name = element.name
@@ -165,7 +231,7 @@ class Tables(Construct):
         elif name == tags.TABLE:
             self._start_table(element)
         elif not self._scope.has(s.HAS_DATA_ROWS):
-            pass
+            self._writer.end_block()
         elif name == tags.TR:
             self._writer.start_row()
             self._scope.exits |= s.END_ROW
@@ -186,8 +252,11 @@ class Tables(Construct):
     def _start_table(self, element: HtmlElement) -> None:
         scope = self._scope
         is_layout = element.verdict == LAYOUT or element.cues & cues.PRESENTATION != 0
+        scope.context &= ~s.IN_EQUATIONS
         if element.verdict == CODE:
             self._code.start(element)
+        elif element.verdict == EQUATIONS:
+            scope.context = scope.context & ~s.HAS_DATA_ROWS | s.IN_EQUATIONS
         elif is_layout or scope.exits & s.END_NOTE:
             scope.context &= ~s.HAS_DATA_ROWS
         else:
@@ -201,6 +270,8 @@ class Tables(Construct):
         scope.exits |= s.HOLDS_LABEL
         if scope.has(s.HAS_DATA_ROWS):
             columns, rows = tag.number(attrs.COLSPAN, 1), tag.number(attrs.ROWSPAN, 1)
+            if element.cues & cues.RENAMED and (span := _LATEX_SPAN.search(tag.value(attrs.CLASS))):
+                columns = int(span[1])
             self._writer.start_cell(element.name == tags.TH, columns, rows)
             scope.context &= ~s.HAS_DATA_ROWS
             scope.exits |= s.END_CELL

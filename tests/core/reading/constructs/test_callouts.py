@@ -39,6 +39,25 @@ CASES = {
     ),
     "page called a note": ("<div class=note><h1>T</h1><p>a</div>", "# T\n\na"),
     "no kind": ("<div class=callout>Buy now</div>", "Buy now"),
+    "heading that names the kind": ("<div class=note><h3>Note</h3><p>a</div>", "> [!NOTE]\n> a"),
+    "heading that says more": (
+        "<div class=note><h3>Note: hot</h3><p>a</div>",
+        "> [!NOTE]\n> ### Note: hot\n>\n> a",
+    ),
+    "docbook": (
+        "<div class=tip><table><tr><td rowspan=2><img alt='[Tipp]' src=t.png><th>Tipp<tr><td>"
+        "<p>a<p>b</table></div>",
+        "> [!TIP]\n> a\n>\n> b",
+    ),
+    "asciidoc icon": (
+        "<div class=admonitionblock><table><tr><td><img alt=Caution src=c.png><td>a</table></div>",
+        "> [!CAUTION]\n> a",
+    ),
+    "doxygen": ("<dl class='section warning'><dt>Warning<dd>a</dl>", "> [!WARNING]\n> a"),
+    "data in a call-out": (
+        "<div class=note><table><tr><th>a<th>b<tr><td>1<td>2</table></div>",
+        "> [!NOTE]\n> | a | b |\n> | --- | --- |\n> | 1 | 2 |",
+    ),
 }
 
 

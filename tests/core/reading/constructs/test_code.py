@@ -71,6 +71,38 @@ CASES = {
         '<pre class="sourceCode haskell"><code><span id=c1><a href=#c1></a>a</span></code></pre>',
         "```haskell\na\n```",
     ),
+    "tokens named like tools": (
+        "<div class=highlight><pre><span class=lang>en</span> = <span class=copy>copy</span>"
+        "(<span class=boring>x</span>)</pre></div>",
+        "```\nen = copy(x)\n```",
+    ),
+    "tools named like tokens": (
+        "<pre><span class=lang>c</span><code>a</code><span class=copy>Copy</span></pre>",
+        "```\na\n```",
+    ),
+    "code with the class of a tool": ("<pre><code class=copy>ls</code></pre>", "```\nls\n```"),
+    "prose in what is no wrapper": (
+        "<div class=highlight><p class=copy>Save 20%</p><p>a</div>",
+        "Save 20%\n\na",
+    ),
+    "mdbook's hidden lines": (
+        "<pre><code class=language-rust><span class=boring>fn main() {\n</span>a</code></pre>",
+        "```rust\na\n```",
+    ),
+    "numbers after the code": (
+        "<pre><code>a\nb</code><ul class=pre-numbering><li>1<li>2</ul></pre>",
+        "```\na\nb\n```",
+    ),
+    "pasted from an editor": (
+        "<div style='font-family:Menlo,monospace;white-space:pre'><div>a:</div><br><div>  "
+        "b</div></div>",
+        "```\na:\n\n  b\n```",
+    ),
+    "evernote": (
+        "<div style='-en-codeblock:true'><div>a</div><div><br></div><div>&nbsp;b</div></div>",
+        "```\na\n\n b\n```",
+    ),
+    "a fixed-width font alone": ("<div style='font-family:monospace'>a</div>", "a"),
 }
 
 

@@ -51,6 +51,10 @@ CASES = {
         "<script src=mathjax.js></script><p>\\(a_1\\) or $b_2$ for $5 or $9, <code>$c$</code>",
         "$a_1$ or $b_2$ for $5 or $9, `$c$`",
     ),
+    "prose that mathjax is to look through": (
+        "<p class=mathjax>We show that.</p>",
+        "We show that.",
+    ),
 }
 
 

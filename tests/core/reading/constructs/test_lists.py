@@ -17,6 +17,49 @@ CASES = {
         "<ul class=inline-task-list><li class=checked>a<li>b</ul>",
         "- [x] a\n- [ ] b",
     ),
+    "notion numbers": (
+        "<div><ol class=n start=1><li>a</ol></div><div><ol class=n start=2><li>b</ol></div><ol "
+        "class=n start=1><li>c</ol>",
+        "1. a\n2. b\n\n1) c",
+    ),
+    "notion bullets": (
+        "<ul class=bulleted-list><li>a<ul class=bulleted-list><li>b</ul><ul "
+        "class=bulleted-list><li>c</ul></ul><ul class=bulleted-list><li>d</ul>",
+        "- a\n  - b\n  - c\n- d",
+    ),
+    "google docs": (
+        "<ol class='lst-kix_x-0 start' start=1><li>a</ol><ul class=lst-kix_y-1><li>b</ul><ol "
+        "class=lst-kix_x-0 start=2><li>c</ol><p>d<ul class=lst-kix_y-2><li>e</ul>",
+        "1. a\n   - b\n2. c\n\nd\n\n- e",
+    ),
+    "quill 1": (
+        "<ol><li>a<li class=ql-indent-1>b<li class=ql-indent-1>c<li>d</ol>",
+        "1. a\n   1. b\n   2. c\n2. d",
+    ),
+    "quill 2": (
+        "<ol><li data-list=ordered>a<li data-list=checked class=ql-indent-1>b<li "
+        "data-list=ordered>c</ol>",
+        "1. a\n   - [x] b\n2. c",
+    ),
+    "another program's data-list": ("<ol><li data-list=menu>a<li>b</ol>", "1. a\n2. b"),
+    "evernote": (
+        "<ul><li style='--en-checked:true'><div>a</div><li style='--en-checked:false'>b</ul>",
+        "- [x] a\n- [ ] b",
+    ),
+    "google docs tasks": ("<ul><li role=checkbox aria-checked=true>a</ul>", "- [x] a"),
+    "checked, but no task": ("<ul><li class=checked>a</ul>", "- a"),
+    "sections in a list": (
+        "<ul><li><section><h2>T</h2><ul><li>a</ul></section></ul>",
+        "## T\n\n- a",
+    ),
+    "cards and steps stay lists": (
+        "<ul><li><h3>a</h3></ul><ol><li><section><h3>b</h3></section></ol>",
+        "- ### a\n\n1. ### b",
+    ),
+    "old javadoc": (
+        "<ul><li class=blockList><h4>go</h4><p>a</ul><ul><li class=blocklist>b</ul>",
+        "#### go\n\na\n\n- b",
+    ),
 }
 
 

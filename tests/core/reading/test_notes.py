@@ -43,6 +43,23 @@ CASES = {
     ),
     "no mark": ("<ol class=footnotes><li id=fn1>b <a href=#fnref1>↩</a></ol>", "1. b"),
     "another page": ("<p>a<sup><a href=/p#n>1</a></sup>", "a<sup>[1](/p#n)</sup>"),
+    "notes in one paragraph": (
+        "<p>a<sup><a href=#n1>1</a></sup><sup><a href=#n2>2</a></sup><p><a id=n1></a>1. b<br>"
+        "<a id=n2></a>[2] c",
+        "a[^1][^2]\n\n[^1]: b\n\n[^2]: c",
+    ),
+    "note that starts with a dot": (
+        "<p>a<sup><a href=#n1>1</a></sup><p id=n1><a href=#r>1</a> .5 mg",
+        "a[^1]\n\n[^1]: .5 mg",
+    ),
+    "note that starts with another number": (
+        "<p>a<sup><a href=#n1>1</a></sup><p id=n1>1.5 mg",
+        "a[^1]\n\n[^1]: 1.5 mg",
+    ),
+    "label that is a word": (
+        "<p>a<sup><a href=#n1>1</a></sup><p id=n1><span class=label>Source</span> b",
+        "a[^1]\n\n[^1]: Source b",
+    ),
 }
 
 

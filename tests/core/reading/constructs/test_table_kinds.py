@@ -25,6 +25,26 @@ CASES = {
         "<table><tr><th>a<th>b<tr><td>x<td><svg aria-label=Yes></svg></table>",
         "| a | b |\n| --- | --- |\n| x | Yes |",
     ),
+    "aligned equations": (
+        "<table><tr><td><math><mi>a</mi></math><td><math><mi>b</mi></math><td>(1a)<tr><td>"
+        "<math><mi>c</mi></math><td><math><mi>d</mi></math></table>",
+        "$a$ $b$ (1a)\n\n$c$ $d$",
+    ),
+    "formulas as data": (
+        "<table><tr><td><math><mi>a</mi></math><td>area<tr><td><math><mi>c</mi></math><td>"
+        "speed</table>",
+        "| | |\n| --- | --- |\n| $a$ | area |\n| $c$ | speed |",
+    ),
+    "spans of latexml": (
+        "<span class=ltx_tabular><span class=ltx_tr><span class='ltx_td ltx_th ltx_colspan_2'>"
+        "a</span></span><span class=ltx_tr><span class=ltx_td>1</span><span class=ltx_td>"
+        "2</span></span></span>",
+        "| a | |\n| --- | --- |\n| 1 | 2 |",
+    ),
+    "post of a forum": (
+        "<table><tr><th>ann<td><div id=post_message_7>a</div><tr><th>bo<td>b</table>",
+        "ann\n\na\n\nbo\n\nb",
+    ),
 }
 
 

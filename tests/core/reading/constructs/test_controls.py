@@ -1,0 +1,34 @@
+import pytest
+
+CASES = {
+    "icon font": ("<p>a <span class=material-icons>arrow_forward</span>", "a"),
+    "edit link": ("<h2>T<span class=mw-editsection>[<a href=/e>edit</a>]</span></h2>", "## T"),
+    "rustdoc's source link": (
+        "<span class=rightside><span class=since>1.0</span> · <a href=/s>source</a></span><a "
+        "class='src rightside' href=/s>Source</a>a",
+        "a",
+    ),
+    "a column on the right": ("<div class=rightside>Free shipping</div>", "Free shipping"),
+    "rustdoc's toggle": (
+        "<details><summary class=hideme>Expand description</summary>a</details>",
+        "a",
+    ),
+    "a box that fades in": ("<div class=hideme>Our story</div>", "Our story"),
+    "picture for a dark theme": (
+        "<div class=dark-only><img src=a.png></div><p class=dark-image>Our story",
+        "Our story",
+    ),
+    "tooltip in a heading": (
+        "<h2><span class=tooltip>Fees<span class=tooltiptext>What you pay</span></span><a "
+        "class=tooltip href=#>ⓘ</a></h2>",
+        "## Fees",
+    ),
+    "tooltip in a sentence": ("<p>a <span class=tooltiptext>b</span>", "a b"),
+    "copy button in a heading": ("<h1>T<button><img src=c.svg alt=Copy></button></h1>", "# T"),
+    "LaTeXML's bullet": ("<ul><li><span class='ltx_tag ltx_tag_item'>•</span><p>a</ul>", "- a"),
+}
+
+
+@pytest.mark.parametrize(("html", "markdown"), CASES.values(), ids=CASES)
+def test_markup(read, html, markdown):
+    assert read(html) == markdown
