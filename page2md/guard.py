@@ -121,16 +121,25 @@ class Guard:
                 raise _refusal(host, f"is {reason}")
             return [str(host)]
         if self._allows(host, port):
-            return _look_up(hostname, port)
+            return look_up(hostname, port)
         if host.rpartition(".")[2] == "localhost":
             raise _refusal(host, "names this machine")
         if host in _METADATA_NAMES:
             raise _refusal(host, "names a cloud's metadata service")
-        addresses = _look_up(hostname, port)
+        addresses = look_up(hostname, port)
         for address in map(ip_address, addresses):
             if (reason := block_reason(address)) and not self._allows(address, port):
                 raise _refusal(host, f"resolves to {address}, {reason}")
         return addresses
+
+    def opens_name(self, hostname: str, port: int) -> bool:
+        """Whether `allow_hosts` opens this name, whatever its addresses."""
+        host = _parse_host(hostname)
+        return isinstance(host, str) and self._allows(host, port)
+
+    def needs_no_look_up(self, hostname: str, port: int) -> bool:
+        """Whether the host would be judged the same, whoever looked it up."""
+        return isinstance(_parse_host(hostname), Address) or self.opens_name(hostname, port)
 
     def _allows(self, host: str | Address, port: int) -> bool:
         return any(
@@ -148,7 +157,10 @@ def _refusal(host: str | Address, finding: str) -> FetchProtectionError:
     )
 
 
-def _look_up(name: str, port: int) -> list[str]:
+def look_up(name: str, port: int) -> list[str]:
+    """The addresses of a host, unchecked."""
+    if isinstance(address := _parse_host(name), Address):
+        return [str(address)]
     try:
         found = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM)
     except UnicodeError:

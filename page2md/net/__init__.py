@@ -1,1 +1,1 @@
-"""From a URL to a page: guarded fetching, a cache, a polite crawl and a browser."""
+"""From a URL to a page: guarded fetching, a cache, politeness and a browser."""

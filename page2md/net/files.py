@@ -1,9 +1,7 @@
 """The files that fetching writes: spooled bodies, cache entries and pictures."""
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO
 
 from page2md.errors import LimitError
@@ -22,16 +20,3 @@ def writing_to(place: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise LimitError(f"cannot write to {place}: {error.strerror}") from error
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that becomes `path` only once it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        with draft.open("xb") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -3,7 +3,7 @@
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from typing import IO, TYPE_CHECKING, Any, Self, Unpack
 
 from page2md.api.checking import check_options
@@ -12,10 +12,11 @@ from page2md.api.signatures import takes_keywords
 from page2md.errors import FetchError, FetchProtectionError, OptionError, PageWarning
 from page2md.guard import parse_url
 from page2md.net.files import TEMPORARY, read_chunks, writing_to
-from page2md.net.http.answers import names_text_file
-from page2md.net.http.download import open_url
-from page2md.net.http.redirects import Visit
-from page2md.net.settings import FetchOptions, FetchSettings
+from page2md.net.http.answers import NotHtmlError, names_text_file
+from page2md.net.http.client import AT_ONCE, Client, Visit
+from page2md.net.http.credentials import Credentials
+from page2md.net.http.download import Download, download
+from page2md.net.settings import FetchOptions, FetchSettings, without_password
 from page2md.net.words import has_words
 from page2md.options import Options
 from page2md.page import Document, Page, Provenance
@@ -38,7 +39,7 @@ def stream_url(url: str, /, **options: Unpack[FetchOptions]) -> Stream:
     pieces are taken.
     """
     if not isinstance(url, str):
-        raise OptionError(f"url must be a str, not {url!r}")
+        raise OptionError(f"the URL must be a str, not {type(url).__name__}")
     keywords: dict[str, Any] = dict(options)
     settings = FetchSettings.take_from(keywords)
     converting = Options.from_keywords(keywords)
@@ -69,9 +70,9 @@ def open_page(url: str, options: Options, settings: FetchSettings) -> Iterator[D
 class Fetcher:
     """Opens any number of pages, from any threads, with at most one browser."""
 
-    def __init__(self, settings: FetchSettings, visit: Visit = nullcontext) -> None:
+    def __init__(self, settings: FetchSettings) -> None:
+        self.client = Client(settings)
         self._settings = settings
-        self._visit = visit
         self._browser: Browser | None = None
         self._is_closed = False
         self._lock = threading.Lock()
@@ -80,6 +81,7 @@ class Fetcher:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.client.close()
         with self._lock:
             self._is_closed = True
             if self._browser:
@@ -88,66 +90,76 @@ class Fetcher:
     @contextmanager
     def open(self, url: str, options: Options) -> Iterator[Document]:
         """`options` say which words count, when the static page may be too thin."""
+        with self.download(url, options, AT_ONCE) as (document, _):
+            yield document
+
+    @contextmanager
+    def download(self, url: str, options: Options, visit: Visit) -> Iterator[Download]:
         with ExitStack() as files:
             if self._settings.render == "never" and self._settings.screenshots is None:
-                yield files.enter_context(open_url(url, self._settings, self._visit))
+                yield files.enter_context(download(self.client, url, visit))
             elif self._settings.render == "always" and not names_text_file(parse_url(url)):
-                yield self._rendered(url, _temporary_file(files, options))
+                yield self._rendered(url, visit, _temporary_file(files, options))
             else:
-                yield self._static_or_rendered(url, options, files)
+                yield self._static_or_rendered(url, visit, options, files)
 
-    def _static_or_rendered(self, url: str, options: Options, files: ExitStack) -> Document:
+    def _static_or_rendered(
+        self, url: str, visit: Visit, options: Options, files: ExitStack
+    ) -> Download:
         render = self._settings.render
         try:
-            static = self._saved(url, _temporary_file(files, options))
+            static = self._saved(url, visit, _temporary_file(files, options))
         except FetchError as error:
-            if render == "never" or isinstance(error, FetchProtectionError):
+            if render == "never" or isinstance(error, FetchProtectionError | NotHtmlError):
                 raise
-            return self._rendered_after(error, url, _temporary_file(files, options))
-        if static.provenance.via == "markdown":
+            return self._rendered_after(error, url, visit, _temporary_file(files, options))
+        provenance = static.document.provenance
+        if provenance.via == "markdown":
             return static
         try:
             if render == "always" or (
-                render == "auto" and not has_words(static, options, self._settings.min_words)
+                render == "auto"
+                and not has_words(static.document, options, self._settings.min_words)
             ):
-                return self._rendered(url, _temporary_file(files, options))
-            if self._settings.screenshots is None:
-                return static
-            static.provenance.screenshot = self._render(url, None).screenshot
+                return self._rendered(url, visit, _temporary_file(files, options))
+            if self._settings.screenshots is not None:
+                provenance.screenshot = self._render(url, visit, None).screenshot
+            return static
         except FetchError as error:
             if render == "always" or isinstance(error, FetchProtectionError):
                 raise
-            warning = PageWarning(
-                "browser-failed", f"the page was not rendered or pictured: {error}"
-            )
-            static.provenance.warnings += (warning,)
-        return static
+            message = f"the page was not rendered or pictured: {error}"
+            provenance.warnings += (PageWarning("browser-failed", message),)
+            return Download(static.document)  # with no validators, the next run tries again
 
-    def _saved(self, url: str, file: IO[bytes]) -> Document:
-        with open_url(url, self._settings, self._visit) as document, writing_to(TEMPORARY):
+    def _saved(self, url: str, visit: Visit, file: IO[bytes]) -> Download:
+        with download(self.client, url, visit) as (document, validators), writing_to(TEMPORARY):
             file.writelines(document.chunks)
             file.flush()
-        return Document(_FromStart(file), document.provenance)
+        return Download(Document(_FromStart(file), document.provenance), validators)
 
-    def _rendered_after(self, static_error: FetchError, url: str, file: IO[bytes]) -> Document:
+    def _rendered_after(
+        self, static_error: FetchError, url: str, visit: Visit, file: IO[bytes]
+    ) -> Download:
         try:
-            return self._rendered(url, file)
+            return self._rendered(url, visit, file)
         except FetchProtectionError:
             raise
         except FetchError as error:
             raise static_error from error  # it names the cause more plainly
 
-    def _rendered(self, url: str, file: IO[bytes]) -> Document:
-        return Document(_FromStart(file), self._render(url, file))
+    def _rendered(self, url: str, visit: Visit, file: IO[bytes]) -> Download:
+        """It has no validators: what scripts show can change while the HTML stays the same."""
+        return Download(Document(_FromStart(file), self._render(url, visit, file)))
 
-    def _render(self, url: str, file: IO[bytes] | None) -> Provenance:
-        with self._visit(parse_url(url)):
+    def _render(self, url: str, visit: Visit, file: IO[bytes] | None) -> Provenance:
+        target = parse_url(without_password(url))
+        with visit(target, Credentials.of(target, self._settings)):
             return self._started_browser().render(url, self._settings, file)
 
     def _started_browser(self) -> "Browser":
-        from page2md.net.browser.chromium import (
-            Browser,  # Playwright is an extra, and slow to import
-        )
+        # Playwright is an extra, and slow to import.
+        from page2md.net.browser.chromium import Browser
 
         with self._lock:
             if self._is_closed:

@@ -1,30 +1,34 @@
-"""How a crawl treats a host: one request at a time, robots.txt, and waiting when asked to."""
+"""How a long run treats a host: one request at a time, robots.txt, and waiting when asked to."""
 
+import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TypeVar
 
 from ada_url import URL
-from protego import Protego
 
 from page2md.errors import FetchError, FetchProtectionError
 from page2md.net.http.answers import NotOfferedError, TemporaryError
-from page2md.net.http.redirects import follow
-from page2md.net.settings import FetchSettings
+from page2md.net.http.client import Client
+from page2md.net.http.credentials import Credentials
+from page2md.net.robots import Robots
 
 T = TypeVar("T")
 
 MAX_REQUESTS = 4  # at once, over all hosts
 RETRY_PAUSES = (1.0, 3.0)  # seconds before the second and the last try
 MAX_WAIT = 120.0  # seconds; while a host asks for more, its URLs fail rather than stall the run
-MAX_HOSTS = 512  # remembered: far more than a crawl has under way
-MAX_ROBOTS_SIZE = 500 << 10  # RFC 9309 lets a crawler ignore the rest
+MAX_HOSTS = 512  # remembered: far more than a run has under way
 ROBOTS_LIFETIME = 24 * 3600.0  # RFC 9309
 ROBOTS_FAILURE_LIFETIME = 60.0
+
+
+class DisallowedError(FetchProtectionError):
+    """The site's robots.txt asks us to stay away from the URL."""
 
 
 @dataclass(slots=True)
@@ -34,34 +38,34 @@ class _Host:
 
 
 @dataclass(slots=True)
-class _Robots:
+class _KnownRobots:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    rules: Protego | FetchError | None = None
+    robots: Robots | FetchError | None = None
     expires_at: float = 0.0
 
 
 class Politeness:
     """Locks are taken in this order: an origin's robots.txt, a host, one of the requests."""
 
-    def __init__(self, settings: FetchSettings) -> None:
-        self._settings = settings
+    def __init__(self, client: Client) -> None:
+        self._client = client
         self._requests = threading.Semaphore(MAX_REQUESTS)
         self._stopped = threading.Event()
         self._tables = threading.Lock()
         self._host = lru_cache(MAX_HOSTS)(lambda hostname: _Host())
-        self._robots = lru_cache(MAX_HOSTS)(lambda origin: _Robots())
+        self._robots = lru_cache(MAX_HOSTS)(lambda origin: _KnownRobots())
 
     def stop(self) -> None:
         """Make whatever waits, now or later, fail at once."""
         self._stopped.set()
 
     @contextmanager
-    def visit(self, url: URL) -> Iterator[None]:
-        rules, agent = self._rules_of(url.origin), self._settings.user_agent
-        if not rules.can_fetch(url.href, agent):
-            raise FetchProtectionError("refused: the site's robots.txt disallows this URL")
-        with self._turn(url, min(rules.crawl_delay(agent) or 0.0, MAX_WAIT)):
-            yield
+    def visit(self, url: URL, credentials: Credentials) -> Iterator[Mapping[str, str]]:
+        robots = self.robots_of(url.origin, credentials)
+        if not robots.allows(url.href.partition("#")[0]):
+            raise DisallowedError("refused: the site's robots.txt disallows this URL")
+        with self._turn(url, min(robots.delay, MAX_WAIT)) as headers:
+            yield headers
 
     def with_retries(self, attempt: Callable[[], T]) -> T:
         for pause in RETRY_PAUSES:
@@ -75,7 +79,7 @@ class Politeness:
         return attempt()
 
     @contextmanager
-    def _turn(self, url: URL, rest_after: float = 0.0) -> Iterator[None]:
+    def _turn(self, url: URL, rest_after: float = 0.0) -> Iterator[Mapping[str, str]]:
         with self._tables:
             host = self._host(url.hostname)
         with host.lock:
@@ -86,7 +90,7 @@ class Politeness:
             try:
                 with self._requests:
                     self._wait(0)
-                    yield
+                    yield {}
             except TemporaryError as error:
                 rest_after = max(rest_after, error.retry_after)
                 raise
@@ -95,36 +99,32 @@ class Politeness:
 
     def _wait(self, seconds: float) -> None:
         if self._stopped.wait(max(seconds, 0.0)):
-            raise FetchError("the crawl was stopped")
+            raise FetchError("the run was stopped")
 
-    def _rules_of(self, origin: str) -> Protego:
+    def robots_of(self, origin: str, credentials: Credentials) -> Robots:
         with self._tables:
-            robots = self._robots(origin)
-        with robots.lock:
-            if robots.rules is None or time.monotonic() > robots.expires_at:
+            known = self._robots(origin)
+        with known.lock:
+            if known.robots is None or time.monotonic() > known.expires_at:
                 try:
-                    robots.rules = self.with_retries(lambda: self._read_robots(origin))
-                    robots.expires_at = time.monotonic() + ROBOTS_LIFETIME
+                    known.robots = self.with_retries(lambda: self._read_robots(origin, credentials))
+                    known.expires_at = time.monotonic() + ROBOTS_LIFETIME
                 except FetchError as error:
-                    robots.rules = error
-                    robots.expires_at = time.monotonic() + ROBOTS_FAILURE_LIFETIME
-            rules = robots.rules
-        if isinstance(rules, FetchProtectionError):
-            raise FetchProtectionError(str(rules))
-        if isinstance(rules, FetchError):  # RFC 9309: nothing may be fetched then
-            raise FetchError(f"cannot read the site's robots.txt: {rules}")
-        return rules
+                    known.robots = error
+                    known.expires_at = time.monotonic() + ROBOTS_FAILURE_LIFETIME
+            robots = known.robots
+        if isinstance(robots, FetchProtectionError):
+            raise FetchProtectionError(str(robots))
+        if isinstance(robots, FetchError):  # RFC 9309: nothing may be fetched then
+            raise FetchError(f"cannot read the site's robots.txt: {robots}")
+        return robots
 
-    def _read_robots(self, origin: str) -> Protego:
-        text = bytearray()
-        settings = replace(self._settings, cache=None)
+    def _read_robots(self, origin: str, credentials: Credentials) -> Robots:
+        url, agent = f"{origin}/robots.txt", self._client.settings.user_agent
         try:
-            with follow(f"{origin}/robots.txt", settings, self._turn) as final:
-                for chunk in final.answer.chunks():
-                    text += chunk
-                    if len(text) > MAX_ROBOTS_SIZE:
-                        del text[text.rfind(b"\n", 0, MAX_ROBOTS_SIZE) + 1 :]
-                        break
+            with self._client.follow(
+                url, lambda hop, _: self._turn(hop), credentials=credentials
+            ) as final:
+                return Robots(final.answer.chunks(sys.maxsize), agent)
         except NotOfferedError:
-            pass
-        return Protego.parse(text.decode("utf-8-sig", errors="replace"))
+            return Robots((), agent)

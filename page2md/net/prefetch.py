@@ -51,8 +51,8 @@ class Prefetcher:
 
     def __init__(self, options: Options, settings: FetchSettings) -> None:
         self._options = options
-        self._politeness = Politeness(settings)
-        self._fetcher = Fetcher(settings, self._politeness.visit)
+        self._fetcher = Fetcher(settings)
+        self._politeness = Politeness(self._fetcher.client)
         self._resources = ExitStack()
         with writing_to(TEMPORARY):
             folder = tempfile.TemporaryDirectory(
@@ -97,7 +97,7 @@ class Prefetcher:
 
     def _save(self, url: str, path: Path) -> Document:
         with (
-            self._fetcher.open(url, self._options) as document,
+            self._fetcher.download(url, self._options, self._politeness.visit) as (document, _),
             writing_to(TEMPORARY),
             path.open("wb") as file,
         ):

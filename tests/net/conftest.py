@@ -3,10 +3,12 @@
 import errno
 import os
 import socket
+import socketserver
 import ssl
 import subprocess
 import sys
 import threading
+from base64 import b64decode
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -83,6 +85,10 @@ def network(monkeypatch):
 
 
 class Handler(BaseHTTPRequestHandler):
+    @property
+    def protocol_version(self):
+        return self.server.protocol
+
     def do_GET(self):
         self.server.requests.append(self)
         route = self.server.routes.get(self.path, lambda request: request.reply(status=404))
@@ -113,6 +119,7 @@ class Site(ThreadingHTTPServer):
         self.port = self.server_address[1]
         self.host = f"{LOOPBACK}:{self.port}"
         self.url = f"http://{self.host}"
+        self.protocol = "HTTP/1.0"
         self.routes = {}
         self.requests = []
         self.connections = 0
@@ -165,6 +172,53 @@ def new_site(network):
 @pytest.fixture
 def site(new_site):
     return new_site()
+
+
+class Tunnel(socketserver.StreamRequestHandler):
+    """Speaks HTTP's CONNECT and SOCKS5. Every host leads to loopback."""
+
+    def handle(self):
+        is_socks = self.rfile.read(1) == b"\x05"
+        target = self.socks_target() if is_socks else self.http_target()
+        self.server.targets.append(target)
+        with socket.socket() as remote:
+            remote.connect((LOOPBACK, int(target.rpartition(":")[2])))
+            self.wfile.write(b"\5\0\0\1" + bytes(6) if is_socks else b"HTTP/1.1 200 OK\r\n\r\n")
+            threading.Thread(target=self.copy, args=(self.request, remote), daemon=True).start()
+            self.copy(remote, self.request)
+
+    def http_target(self):
+        first, *headers = iter(self.rfile.readline, b"\r\n")
+        self.server.logins += [b64decode(line.split()[2]) for line in headers if b"Basic" in line]
+        return first.split()[1].decode()
+
+    def socks_target(self):
+        if 2 in self.counted():
+            self.wfile.write(b"\5\2"), self.rfile.read(1)
+            self.server.logins.append(self.counted() + b":" + self.counted())
+            self.wfile.write(b"\1\0")
+        else:
+            self.wfile.write(b"\5\0")
+        assert self.rfile.read(4) == b"\5\1\0\1"
+        return f"{socket.inet_ntoa(self.rfile.read(4))}:{int.from_bytes(self.rfile.read(2))}"
+
+    def counted(self):
+        return self.rfile.read(self.rfile.read(1)[0])
+
+    @staticmethod
+    def copy(source, target):
+        with suppress(OSError):
+            while data := source.recv(1 << 16):
+                target.sendall(data)
+            target.shutdown(socket.SHUT_WR)
+
+
+@pytest.fixture
+def proxy(new_site):
+    """A proxy that notes the `targets` that it is asked for, and the `logins`."""
+    server = new_site()
+    server.RequestHandlerClass, server.targets, server.logins = Tunnel, [], []
+    return server
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def test_bad_options_are_refused_before_any_request(site, fetch):
     for options in ({"select": "p:has(a)"}, {"time_out": 3}, {"allow_hosts": ["a/b"]}):
         with pytest.raises(OptionError):
             fetch(site.url, **options)
-    with pytest.raises(OptionError, match="url must be a str"):
+    with pytest.raises(OptionError, match="URL must be a str"):
         fetch(b"http://a.test/")
     assert site.connections == 0
 

@@ -14,11 +14,20 @@ from page2md.net.settings import FetchSettings, is_url, without_password
         ("allow_hosts", "localhost"),
         ("cache", 3),
         ("render", "sometimes"),
+        *[("headers", bad) for bad in (["A: SECRET"], {"A": "SECRET\r\nB: c"}, {"SECRET x": ""})],
+        ("headers", {"HOST": "a.test"}),
+        ("header_origin", "a.test"),
+        *[("proxy", bad) for bad in ("a.test:3128", "https://ann:SECRET@a.test", 3128)],
     ],
 )
 def test_a_bad_setting_is_named(name, value):
-    with pytest.raises(OptionError, match=name):
+    with pytest.raises(OptionError, match=name) as refusal:
         FetchSettings(**{name: value})
+    assert "SECRET" not in str(refusal.value)
+
+
+def test_secrets_are_not_shown():
+    assert "SECRET" not in repr(FetchSettings(headers={"A": "SECRET"}, proxy="http://a:SECRET@b"))
 
 
 def test_urls_are_told_from_paths():
@@ -29,3 +38,12 @@ def test_urls_are_told_from_paths():
 def test_a_password_is_removed_and_nothing_else():
     assert without_password("https://ann:p@ss@a.test/@b?c=@d") == "https://a.test/@b?c=@d"
     assert without_password("https://a.test/@b") == "https://a.test/@b"
+    assert without_password("https://[::1]:80/@b") == "https://[::1]:80/@b"
+
+
+@pytest.mark.parametrize(
+    "login", ["ann:a/b", "ann:a#b", "ann:a?b@c", "ann:a\\b", "ann:a b", "token"]
+)
+@pytest.mark.parametrize("start", ["http://", " HTTP:/", "http:\\\\", "http:"])
+def test_a_password_is_removed_however_it_is_written(start, login):
+    assert without_password(f"{start}{login}@a.test/page") == f"{start}a.test/page"

@@ -1,11 +1,13 @@
 """The flags of every command that takes a URL."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from page2md.cli.flags.conversion import size_option
+from page2md.errors import OptionError
 from page2md.net import settings
 from page2md.net.settings import FetchSettings
 
@@ -32,6 +34,16 @@ MinWords = Annotated[int, _flag("--min-words", "N", "--render auto renders a pag
 Screenshots = Annotated[
     Path | None, _flag("--screenshots", "DIR", "Save a picture of each page here.")
 ]
+Header = Annotated[
+    list[str] | None,
+    _flag("--header", "'NAME: VALUE'", "Send this to the URL's own origin only. Repeatable."),
+]
+HeaderOrigin = Annotated[
+    str | None, _flag("--header-origin", "URL", "Send --header to this origin, and to no other.")
+]
+Proxy = Annotated[
+    str | None, _flag("--proxy", "URL", "Connect through http://HOST:PORT or socks5://HOST:PORT.")
+]
 
 
 def fetch_settings(
@@ -43,7 +55,11 @@ def fetch_settings(
     render: Render = DEFAULTS.render,
     min_words: MinWords = DEFAULTS.min_words,
     screenshots: Screenshots = None,
+    header: Header = None,
+    header_origin: HeaderOrigin = None,
+    proxy: Proxy = None,
 ) -> FetchSettings:
+    """Fetching"""
     return FetchSettings(
         timeout=timeout,
         user_agent=user_agent,
@@ -53,4 +69,15 @@ def fetch_settings(
         render=render,
         min_words=min_words,
         screenshots=screenshots,
+        headers=dict(map(_parse_header, header)) if header else None,
+        header_origin=header_origin,
+        proxy=proxy,
     )
+
+
+def _parse_header(line: str) -> tuple[str, str]:
+    """The value is sent as the bytes that were typed."""
+    name, colon, value = os.fsencode(line).decode("latin-1").partition(":")
+    if not colon:
+        raise OptionError("--header must be a name, a colon and a value: 'Authorization: Bearer X'")
+    return name.strip(), value.strip(" \t\r\n")

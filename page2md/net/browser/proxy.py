@@ -12,18 +12,17 @@ from contextlib import suppress
 from typing import Self
 
 from page2md.errors import FetchError
-from page2md.guard import Guard
 from page2md.net.http.answers import timed_out
-from page2md.net.http.connection import connect
 from page2md.net.http.deadline import Deadline
-from page2md.net.http.exchange import CHUNK_SIZE
+from page2md.net.http.dialling import Dialler
+from page2md.net.http.tunnel import SOCKS_CONNECT, SOCKS_NO_LOGIN
 from page2md.net.settings import FetchSettings
+from page2md.transfer.byte_stream import CHUNK
 
 MAX_FAILURES = 256  # remembered for messages; a page can cause any number
 
 # RFC 1928. Chromium always connects by name, and ignores the address in a reply.
-_NO_LOGIN_NEEDED = b"\x05\x00"
-_CONNECT_BY_NAME = b"\x05\x01\x00\x03"
+_CONNECT_BY_NAME = SOCKS_CONNECT + b"\x03"
 _GRANTED = b"\x05\x00\x00\x01" + bytes(6)
 _REFUSED = b"\x05\x02\x00\x01" + bytes(6)
 
@@ -33,7 +32,7 @@ class GuardedProxy(socketserver.ThreadingTCPServer):
     request_queue_size = 64  # a page opens many connections at once
 
     def __init__(self, settings: FetchSettings) -> None:
-        self._guard = Guard(settings.allow_hosts)
+        self._dialler = Dialler(settings)
         self._timeout = settings.timeout
         self.failures: dict[tuple[str, int], FetchError] = {}
         super().__init__(("127.0.0.1", 0), _Tunnel)
@@ -51,7 +50,7 @@ class GuardedProxy(socketserver.ThreadingTCPServer):
         deadline = Deadline(self._timeout)
         try:
             with deadline.running():
-                return connect(host, port, self._guard, deadline)
+                return self._dialler.connect(host, port, deadline)
         except (FetchError, TimeoutError) as error:
             if len(self.failures) < MAX_FAILURES:
                 failure = error if isinstance(error, FetchError) else timed_out(self._timeout)
@@ -66,7 +65,7 @@ class _Tunnel(socketserver.StreamRequestHandler):
         with suppress(OSError):  # either end may hang up at any point
             self.rfile.read(1)  # the version
             self._read_counted()  # the ways to log in
-            self.wfile.write(_NO_LOGIN_NEEDED)
+            self.wfile.write(SOCKS_NO_LOGIN)
             if self.rfile.read(len(_CONNECT_BY_NAME)) != _CONNECT_BY_NAME:
                 return
             host = self._read_counted().decode("latin-1")
@@ -75,6 +74,7 @@ class _Tunnel(socketserver.StreamRequestHandler):
                 self.wfile.write(_REFUSED)
                 return
             with remote:
+                remote.settimeout(None)  # the tab's deadline ends the connection
                 self.wfile.write(_GRANTED)
                 _relay(self.connection, remote)
 
@@ -89,6 +89,6 @@ def _relay(one: socket.socket, other: socket.socket) -> None:
         while True:
             for key, _ in selector.select():
                 source, target = key.data
-                if not (data := source.recv(CHUNK_SIZE)):
+                if not (data := source.recv(CHUNK)):
                     return
                 target.sendall(data)

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from urllib.parse import unquote
 
 from ada_url import URL
@@ -15,11 +15,14 @@ from playwright import async_api as playwright
 from page2md.errors import FetchError, FetchProtectionError, PageWarning
 from page2md.guard import parse_url, port_of
 from page2md.net.browser.proxy import GuardedProxy
-from page2md.net.files import TEMPORARY, replacing, writing_to
-from page2md.net.http.answers import ContentType, check_status, timed_out
+from page2md.net.files import TEMPORARY, writing_to
+from page2md.net.http.answers import check_status, require_html, require_whole, timed_out
+from page2md.net.http.credentials import Credentials
 from page2md.net.settings import FetchSettings, without_password
 from page2md.page import Provenance, timestamp
+from page2md.transfer.atomic import replacing
 from page2md.transfer.body import too_large
+from page2md.transfer.headers import XML_TYPES, is_xhtml, parse_content_type, robots_rules
 
 MAX_SETTLING = 5.0  # seconds; a page that polls or animates never comes to rest
 MAX_PICTURE_HEIGHT = 16_384  # pixels; past this Chromium's memory soars
@@ -78,6 +81,7 @@ class Tab:
     ) -> Provenance:
         page.on("request", lambda request: self._on_request(page, request))
         page.on("response", self._on_response)
+        await _add_headers(page, Credentials.of(self._url, self._settings))
         await page.goto(without_password(self._url.href), wait_until="domcontentloaded")
         self._check_navigation(proxy)
         await self._settle(page)
@@ -85,6 +89,7 @@ class Tab:
         if self._navigation and self._navigation.failure != "net::ERR_ABORTED":
             self._check_navigation(proxy)
         final = parse_url(without_password(page.url))
+        await self._refuse_other_xml()
         if html is not None:
             await self._write_snapshot(page, html)
         return Provenance(
@@ -93,8 +98,20 @@ class Tab:
             via="rendered",
             captured_at=timestamp(),
             screenshot=await self._save_picture(page, final),
+            robots=await self._robots_rules(),
             warnings=_refusals(proxy),
         )
+
+    async def _refuse_other_xml(self) -> None:
+        response = self._response
+        if response and _media_type(response) in XML_TYPES and not is_xhtml(await response.body()):
+            require_html(_media_type(response))
+
+    async def _robots_rules(self) -> str | None:
+        if not self._response:
+            return None
+        tags = await self._response.header_values("x-robots-tag")
+        return robots_rules(tags, self._response.headers.get("tdm-reservation", ""))
 
     def _on_request(self, page: playwright.Page, request: playwright.Request) -> None:
         with suppress(playwright.Error):  # a pop-up's first request has no frame yet
@@ -109,8 +126,10 @@ class Tab:
         """Hold the browser's page to the rules of a plain fetch."""
         if self._response and not 300 <= self._response.status < 400:
             headers = self._response.headers
-            check_status(self._response.status, headers.get("retry-after"))
-            ContentType(headers.get("content-type", "")).require_html()
+            check_status(self._response.status, headers.get("retry-after", ""))
+            require_whole(self._response.status, headers.get("content-range", ""))
+            if (media_type := _media_type(self._response)) not in XML_TYPES:
+                require_html(media_type)
         if self._navigation:
             url = parse_url(self._navigation.url)
             failure = proxy.failures.get((url.hostname.strip("[]"), port_of(url)))
@@ -149,6 +168,31 @@ class Tab:
         with writing_to(f"the folder {folder}"), replacing(path) as file:
             file.write(picture)
         return str(path)
+
+
+async def _add_headers(page: playwright.Page, credentials: Credentials) -> None:
+    """Playwright's own ways to add a header follow redirects, to any origin. This one does not."""
+    if not credentials.headers:
+        return
+    session = await page.context.new_cdp_session(page)
+
+    async def go_on(paused: dict[str, Any]) -> None:
+        request = paused["request"]
+        pairs = [*request["headers"].items()]
+        pairs += credentials.headers_for(parse_url(request["url"])).items()
+        headers = {name.lower(): {"name": name, "value": value} for name, value in pairs}
+        changes = {"requestId": paused["requestId"], "headers": [*headers.values()]}
+        with suppress(playwright.Error):  # the page has given the request up
+            await session.send("Fetch.continueRequest", changes)
+
+    session.on("Fetch.requestPaused", go_on)
+    patterns = [{"urlPattern": f"{origin}/*"} for origin in credentials.origins]
+    await session.send("Fetch.enable", {"patterns": patterns})
+
+
+def _media_type(response: playwright.Response) -> str:
+    header = response.headers.get("content-type", "")
+    return parse_content_type(header.replace("\n", ",")).media_type
 
 
 def picture_name(url: URL) -> str:

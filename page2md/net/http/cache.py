@@ -6,83 +6,86 @@ An entry that is damaged, or of a version that we do not know, counts as absent.
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from ada_url import URL
 
-from page2md.net.files import read_chunks, replacing, writing_to
+from page2md.net.files import read_chunks, writing_to
+from page2md.net.http.message import MAX_HEAD, Headers
+from page2md.net.http.validators import conditions_from, validators_of
 from page2md.net.settings import Folder
+from page2md.transfer.atomic import replacing
 
 VERSION = 1
 
-_MAX_HEAD = 1 << 20  # far over a URL and three headers
 _SIZE_DIGITS = 20  # room left in the first line, which is written again once the size is known
-_VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
-_SENDABLE = re.compile(r"[\x20-\x7e\x80-\xff]+")
+_OF_THE_PAGE = ("content-type", "x-robots-tag", "tdm-reservation")
 
 
 @dataclass(frozen=True, slots=True)
 class CacheEntry:
     conditions: dict[str, str]
-    content_type: str
+    headers: Headers
     chunks: Iterator[bytes]
 
 
 class CacheSlot:
-    """The place of one URL in the cache."""
+    """The place of one URL in the cache, for a request with these headers."""
 
-    def __init__(self, folder: Folder, url: URL) -> None:
+    def __init__(self, folder: Folder, url: URL, request: Mapping[str, str]) -> None:
         self._url = url.href.partition("#")[0]
         self._path = Path(folder, hashlib.sha256(self._url.encode()).hexdigest() + ".page")
+        self._request = {name.lower(): value for name, value in request.items()}
 
     @contextmanager
     def open(self) -> Iterator[CacheEntry | None]:
         """The entry stays readable while it is open, even if another run replaces it."""
         with ExitStack() as stack:
             try:
-                entry = _read(stack.enter_context(self._path.open("rb")))
-            except (OSError, ValueError, LookupError, TypeError):
+                entry = self._read(stack.enter_context(self._path.open("rb")))
+            except (OSError, ValueError, LookupError, TypeError, AttributeError):
                 entry = None
             yield entry
 
-    def keeping(self, headers: Mapping[str, str], chunks: Iterable[bytes]) -> Iterator[bytes]:
+    def _read(self, file: IO[bytes]) -> CacheEntry | None:
+        head = json.loads(file.readline(MAX_HEAD))
+        body_start = file.tell()
+        if head["version"] != VERSION or file.seek(0, 2) != body_start + head["size"]:
+            return None
+        if (vary := head.get("vary", {})) != self._sent(vary):
+            return None
+        file.seek(body_start)
+        headers = Headers({name: value.split("\n") for name, value in head["headers"].items()})
+        return CacheEntry(conditions_from(head["headers"]), headers, read_chunks(file))
+
+    def keeping(self, headers: Headers, chunks: Iterable[bytes]) -> Iterator[bytes]:
         """Pass `chunks` on, and store them if they come to their end and can be revalidated."""
-        kept = {name: headers[name] for name in (*_VALIDATORS, "content-type") if name in headers}
-        if not _conditions(kept) or "no-store" in headers.get("cache-control", "").lower():
+        validators, vary = validators_of(headers), headers.tokens("vary")
+        if not validators or "*" in vary or "no-store" in headers.tokens("cache-control"):
+            with suppress(OSError):
+                self._path.unlink()  # it is out of date
             yield from chunks
             return
+        kept = {name: "\n".join(headers[name]) for name in _OF_THE_PAGE if name in headers}
+        head = {"version": VERSION, "url": self._url, "headers": validators | kept}
+        head["vary"] = self._sent(vary)
         with writing_to(f"the cache {self._path.parent}"), replacing(self._path) as file:
             size = 0
-            file.write(self._head(kept, size))
+            file.write(_first_line(head, size))
             for chunk in chunks:
                 size += file.write(chunk)
                 yield chunk
             file.seek(0)
-            file.write(self._head(kept, size))
+            file.write(_first_line(head, size))
 
-    def _head(self, headers: dict[str, str], size: int) -> bytes:
-        line = json.dumps({"version": VERSION, "url": self._url, "headers": headers, "size": size})
-        return f"{line}{' ' * (_SIZE_DIGITS - len(str(size)))}\n".encode()
-
-
-def _read(file: IO[bytes]) -> CacheEntry | None:
-    head = json.loads(file.readline(_MAX_HEAD))
-    body_start = file.tell()
-    if head["version"] != VERSION or file.seek(0, 2) != body_start + head["size"]:
-        return None
-    file.seek(body_start)
-    headers = dict(head["headers"])
-    return CacheEntry(_conditions(headers), str(headers.get("content-type", "")), read_chunks(file))
+    def _sent(self, names: Iterable[str]) -> dict[str, str | None]:
+        return {name: self._request.get(name) for name in names}
 
 
-def _conditions(headers: dict[str, str]) -> dict[str, str]:
-    return {
-        condition: headers[name]
-        for name, condition in _VALIDATORS.items()
-        if _SENDABLE.fullmatch(headers.get(name, ""))
-    }
+def _first_line(head: Mapping[str, object], size: int) -> bytes:
+    line = json.dumps({**head, "size": size})
+    return f"{line}{' ' * (_SIZE_DIGITS - len(str(size)))}\n".encode()

@@ -1,84 +1,109 @@
-"""Sockets to the very addresses that the guard checked, with one deadline over all they do."""
+"""Connections to servers, kept open from one request to the next."""
 
 import socket
 import ssl
-from functools import lru_cache
-from typing import Any
+import threading
+import time
+from collections.abc import Mapping
+from contextlib import suppress
 
-from page2md.errors import FetchError
-from page2md.guard import Guard
-from page2md.net.http.answers import TemporaryError
-from page2md.net.http.deadline import Deadline, in_background
+from ada_url import URL
 
+from page2md.guard import port_of
+from page2md.net.http.deadline import Deadline
+from page2md.net.http.dialling import Dialler, start_tls
+from page2md.net.http.tunnel import Proxy, TunnelRefusedError
+from page2md.net.settings import FetchSettings
+from page2md.transfer.byte_stream import CHUNK, ByteStream
 
-class _TimedSocket(socket.socket):
-    """Each read gets only the time that is left, so a server gains nothing by dripping bytes."""
-
-    deadline: Deadline
-
-    def recv_into(self, *args: Any, **keywords: Any) -> int:
-        self.settimeout(self.deadline.left())
-        return super().recv_into(*args, **keywords)
-
-
-class _TimedTlsSocket(_TimedSocket, ssl.SSLSocket):
-    pass
+MAX_IDLE = 8  # connections
+MAX_IDLE_SECONDS = 30.0  # a router may forget one that is older, and tell neither end
 
 
-def connect(host: str, port: int, guard: Guard, deadline: Deadline) -> socket.socket:
-    """Try each address of `host` in turn. The name is looked up once, by the guard."""
-    try:
-        # A look-up cannot be given a timeout, only left behind.
-        *others, last = in_background(lambda: guard.addresses_of(host, port)).result(
-            deadline.left()
-        )
-    except socket.gaierror as error:
-        kind = TemporaryError if error.errno == socket.EAI_AGAIN else FetchError
-        raise kind(f"cannot look up {host}: {error.strerror}") from error
-    for address in others:
+class Connection:
+    """`forwarder` is the proxy at the other end, if that is not the server or a tunnel to it."""
+
+    def __init__(self, sock: socket.socket, origin: str, forwarder: Proxy | None = None) -> None:
+        self.origin = origin
+        self.used_at = 0.0
+        self._sock = sock
+        self._forwarder = forwarder
+        self.close = sock.close
+
+    def request(self, url: URL, headers: Mapping[str, str], deadline: Deadline) -> ByteStream:
+        """Send a GET, and give what comes back."""
+        _, mark, query = url.href.partition("#")[0].partition("?")  # `search` drops a bare "?"
+        target = url.pathname + mark + query
+        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        if self._forwarder:
+            target, lines = self.origin + target, lines + self._forwarder.login_line
+        self._sock.settimeout(deadline.left())
+        request = f"GET {target} HTTP/1.1\r\nHost: {url.host}\r\n{lines}\r\n"
+        self._sock.sendall(request.encode("latin-1"))
+        if hasattr(socket, "TCP_QUICKACK"):
+            # A server that writes its head and body apart would wait 40 ms for our acknowledgement.
+            self._sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
+
+        def receive() -> bytes:
+            self._sock.settimeout(deadline.left())  # so a server gains nothing by dripping bytes
+            return self._sock.recv(CHUNK)
+
+        return ByteStream(iter(receive, b""))
+
+    def is_fit_for_reuse(self) -> bool:
+        """Not if it is old, or the server has hung up or said more than its answer."""
+        self._sock.settimeout(0)
+        with suppress(OSError):
+            try:
+                self._sock.recv(1)
+            except (BlockingIOError, ssl.SSLWantReadError):
+                return time.monotonic() - self.used_at < MAX_IDLE_SECONDS
+        return False
+
+
+class Connections:
+    """Any threads may share it."""
+
+    def __init__(self, settings: FetchSettings) -> None:
+        self._dialler = Dialler(settings)
+        self._idle: list[Connection] = []
+        self._room = MAX_IDLE
+        self._lock = threading.Lock()
+
+    def new(self, url: URL, deadline: Deadline) -> Connection:
+        dialler, host, port = self._dialler, url.hostname, port_of(url)
         try:
-            return _connect_to(address, port, deadline, deadline.left() / 3)
-        except OSError:
-            continue
-    try:
-        return _connect_to(last, port, deadline, deadline.left())
-    except TimeoutError:
-        raise
-    except OSError as error:
-        raise TemporaryError(f"cannot connect to {host}:{port}: {error.strerror}") from error
+            sock = dialler.connect(host, port, deadline)
+        except TunnelRefusedError:
+            # Many proxies tunnel only to port 443, and want plain requests by name. That lets them
+            # choose the address, so it is done only where no choice could displease the guard.
+            if url.protocol != "http:" or not dialler.guard.needs_no_look_up(host, port):
+                raise
+            return Connection(dialler.connect_to_proxy(deadline), url.origin, dialler.proxy)
+        if url.protocol == "https:":
+            sock = start_tls(sock, host, deadline)
+        return Connection(sock, url.origin)
 
+    def take_idle(self, origin: str) -> Connection | None:
+        with self._lock:
+            for connection in [each for each in self._idle if each.origin == origin]:
+                self._idle.remove(connection)
+                if connection.is_fit_for_reuse():
+                    return connection
+                connection.close()
+        return None
 
-def _connect_to(address: str, port: int, deadline: Deadline, seconds: float) -> socket.socket:
-    sock = _TimedSocket(socket.AF_INET6 if ":" in address else socket.AF_INET)
-    sock.deadline = deadline
-    try:
-        sock.settimeout(seconds)
-        sock.connect((address, port))
-    except BaseException:
-        sock.close()
-        raise
-    return sock
+    def keep(self, connection: Connection) -> None:
+        connection.used_at = time.monotonic()
+        with self._lock:
+            self._idle.append(connection)
+            self._trim()
 
+    def close(self) -> None:
+        with self._lock:
+            self._room = 0
+            self._trim()
 
-def start_tls(sock: socket.socket, host: str, deadline: Deadline) -> socket.socket:
-    """Take over `sock`. The certificate must name `host`, whatever address was reached."""
-    context = _tls_context(ssl.get_default_verify_paths())
-    try:
-        sock.settimeout(deadline.left())  # it bounds the whole handshake
-        secured = context.wrap_socket(sock, server_hostname=host.strip("[]").rstrip("."))
-    except ssl.SSLCertVerificationError as error:
-        raise FetchError(f"bad TLS certificate for {host}: {error.verify_message}") from error
-    except ssl.SSLError as error:
-        kind = TemporaryError if isinstance(error, ssl.SSLEOFError) else FetchError
-        raise kind(f"TLS with {host} failed: {error.reason}") from error
-    assert isinstance(secured, _TimedTlsSocket)
-    secured.deadline = deadline
-    return secured
-
-
-@lru_cache(maxsize=1)
-def _tls_context(trusted: ssl.DefaultVerifyPaths) -> ssl.SSLContext:
-    """Loading certificates is slow, so it is done again only if SSL_CERT_FILE names others."""
-    context = ssl.create_default_context()
-    context.sslsocket_class = _TimedTlsSocket
-    return context
+    def _trim(self) -> None:
+        while len(self._idle) > self._room:
+            self._idle.pop(0).close()

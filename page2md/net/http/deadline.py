@@ -1,5 +1,6 @@
 """The time that one request may take, from the first look-up to the last byte."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -19,12 +20,16 @@ class Deadline:
         self._ends_at = 0.0
 
     @contextmanager
-    def running(self) -> Iterator[None]:
-        self._ends_at = time.monotonic() + self._unspent
+    def running(self, at_most: float = math.inf) -> Iterator[None]:
+        began = time.monotonic()
+        self._ends_at = began + min(self._unspent, at_most)
         try:
             yield
         finally:
-            self._unspent = self._ends_at - time.monotonic()
+            self._unspent -= time.monotonic() - began
+
+    def renew(self) -> None:
+        self._unspent = self.seconds
 
     def left(self) -> float:
         """The seconds left on the running clock; TimeoutError if there are none."""

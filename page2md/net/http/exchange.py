@@ -1,80 +1,105 @@
 """One GET and its answer, with no redirect followed. Every failure becomes a FetchError."""
 
-import gzip
-import http.client
-import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from typing import IO, cast
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import islice
+from typing import NoReturn
 
 from ada_url import URL
-from urllib3 import HTTPResponse
-from urllib3.connection import HTTPConnection
-from urllib3.exceptions import DecodeError, HTTPError, ReadTimeoutError
 
 from page2md.errors import FetchError
-from page2md.guard import Guard, port_of
-from page2md.net.http.answers import TemporaryError, timed_out
-from page2md.net.http.connection import connect, start_tls
+from page2md.net.http.answers import TemporaryError, require_whole, timed_out
+from page2md.net.http.connection import Connection, Connections
 from page2md.net.http.deadline import Deadline
+from page2md.net.http.message import Malformed, read_body, read_head
+from page2md.transfer.body import decoded, limited, too_large
+from page2md.transfer.byte_stream import ByteStream, CutOff, Damage, drain
 
-CHUNK_SIZE = 1 << 16
+_CUT_SHORT = "the body was cut short"
 
-_GZIP = ("gzip", "x-gzip")
-
-
-class _FinalResponse(http.client.HTTPResponse):
-    """Skips 102 Processing and 103 Early Hints: the standard library skips only 100."""
-
-    def _read_status(self) -> tuple[str, int, str]:
-        version, status, reason = super()._read_status()  # type: ignore[misc]
-        return version, 100 if status in (102, 103) else status, reason
+# The body of a redirect or an error is read, to keep the connection, only if that is this cheap.
+_UNWANTED_SECONDS = 0.05
+_UNWANTED_CHUNKS = 8
 
 
 class Answer:
-    def __init__(self, response: HTTPResponse, deadline: Deadline) -> None:
-        self.status = response.status
-        self.headers = response.headers
-        self._response = response
-        self._deadline = deadline
+    def __init__(self, stream: ByteStream, deadline: Deadline) -> None:
+        self._head = head = read_head(stream)
+        self.status = head.status
+        self.headers = head.headers
+        self.length = head.length
+        self.deadline = deadline
+        self._stream = stream
+        self._body = read_body(stream, head)
+        self._is_read = head.length == 0
 
-    @property
-    def announced_size(self) -> int:
-        """What the server says it will send; 0 if it does not say."""
-        return self._response.length_remaining or 0
-
-    def chunks(self, is_gzip_file: bool = False) -> Iterator[bytes]:
-        """The body, decompressed a chunk at a time."""
-        source: HTTPResponse | gzip.GzipFile = self._response
-        if is_gzip_file or self.headers.get("Content-Encoding", "").lower() in _GZIP:
-            # urllib3 would not notice that a gzip stream stops short of its end.
-            self._response.decode_content = False
-            source = gzip.GzipFile(fileobj=cast(IO[bytes], self._response), mode="rb")
+    def raw_chunks(self) -> Iterator[bytes]:
+        """The body as it was sent."""
         while True:
-            with _waiting(self._deadline, "the body was cut short"):
-                chunk = source.read1(CHUNK_SIZE)
+            with _waiting(self.deadline, _CUT_SHORT):
+                chunk = next(self._body, b"")
             if not chunk:
+                self._is_read = True
                 return
             yield chunk
 
+    def check_body(self, max_bytes: int) -> None:
+        """Raise if the head already shows that the body will not do."""
+        require_whole(self.status, self.headers.joined("content-range"))
+        if (self.length or 0) > max_bytes:
+            raise too_large(max_bytes)
+
+    def chunks(self, max_bytes: int) -> Iterator[bytes]:
+        """The whole body, decompressed a chunk at a time."""
+        self.check_body(max_bytes)
+        return limited(self._decoded(limited(self.raw_chunks(), max_bytes)), max_bytes)
+
+    def _decoded(self, raw: Iterator[bytes]) -> Iterator[bytes]:
+        try:
+            yield from decoded(raw, self.headers.joined("content-encoding"), _cut_short)
+        except Damage as error:
+            raise FetchError(f"the body cannot be decompressed: {error}") from error
+        self.pass_over_rest()
+
+    def pass_over_rest(self) -> None:
+        if self._head.keeps_alive and not self._is_read:
+            with suppress(OSError, Malformed, CutOff), self.deadline.running(_UNWANTED_SECONDS):
+                drain(islice(self._body, _UNWANTED_CHUNKS))
+                self._is_read = not next(self._body, b"")
+
+    @property
+    def frees_connection(self) -> bool:
+        return self._is_read and self._head.keeps_alive and not self._stream.buffered
+
 
 @contextmanager
-def get(url: URL, headers: dict[str, str], guard: Guard, deadline: Deadline) -> Iterator[Answer]:
-    with ExitStack() as stack:
+def get(
+    url: URL, headers: Mapping[str, str], connections: Connections, deadline: Deadline
+) -> Iterator[Answer]:
+    connection: Connection | None = None
+    answer: Answer | None = None
+    try:
         with _waiting(deadline, "the server gave no valid HTTP answer"):
-            sock = stack.enter_context(connect(url.hostname, port_of(url), guard, deadline))
-            if url.protocol == "https:":
-                sock = stack.enter_context(start_tls(sock, url.hostname, deadline))
-            # Given a socket, urllib3 opens none: it looks up no name and knows of no proxy.
-            connection = HTTPConnection(url.hostname, port_of(url), timeout=deadline.left())
-            connection.sock = sock
-            connection.response_class = _FinalResponse
-            headers = {"Host": url.host, "Accept-Encoding": "gzip", **headers}
-            target = url.pathname + url.search
-            connection.request("GET", target, headers=headers, preload_content=False)
-            response = connection.getresponse()
-            stack.callback(response.close)
-        yield Answer(response, deadline)
+            if connection := connections.take_idle(url.origin):
+                try:
+                    answer = Answer(connection.request(url, headers, deadline), deadline)
+                except (ConnectionError, Malformed):  # the server closed it just as we asked
+                    connection.close()
+            if answer is None:
+                connection = connections.new(url, deadline)
+                answer = Answer(connection.request(url, headers, deadline), deadline)
+        if answer.status >= 300:
+            answer.pass_over_rest()
+        yield answer
+    finally:
+        if connection and answer and answer.frees_connection:
+            connections.keep(connection)
+        elif connection:
+            connection.close()
+
+
+def _cut_short() -> NoReturn:
+    raise TemporaryError(_CUT_SHORT)
 
 
 @contextmanager
@@ -82,9 +107,7 @@ def _waiting(deadline: Deadline, if_broken: str) -> Iterator[None]:
     try:
         with deadline.running():
             yield
-    except (TimeoutError, ReadTimeoutError) as error:
+    except TimeoutError as error:
         raise timed_out(deadline.seconds) from error
-    except (DecodeError, gzip.BadGzipFile, zlib.error) as error:
-        raise FetchError("the body is not compressed as the server says it is") from error
-    except (OSError, EOFError, HTTPError, http.client.HTTPException) as error:
+    except (OSError, Malformed, CutOff) as error:
         raise TemporaryError(if_broken) from error

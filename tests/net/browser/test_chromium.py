@@ -188,3 +188,17 @@ def test_a_missing_chromium_is_named(chromium, site, fetch, monkeypatch):
     monkeypatch.setenv("PAGE2MD_CHROMIUM", "/no/such/program")
     with pytest.raises(OptionError, match="/no/such/program"):
         fetch(site.url, render="always")
+
+
+def test_headers_reach_only_their_origin_and_all_passes_the_proxy(site, new_site, proxy, render):
+    other = new_site()
+    site.redirect("/bounce", f"{other.url}/bounced")
+    html = f"<p>Text<img src=/own><img src=/bounce><img src={other.url}/image>"
+    url = site.redirect("/old", site.page("/", html, X_Robots_Tag="noai"))
+    headers = {"X-Token": "SECRET", "Cookie": "id=SECRET"}
+    assert render(url, other.host, headers=headers, proxy=proxy.url).markdown.startswith("Text")
+    assert set(site.paths) >= {"/old", "/", "/own", "/bounce"}
+    assert all(each.headers[name] == headers[name] for each in site.requests for name in headers)
+    assert set(other.paths) == {"/bounced", "/image"}
+    assert not any("SECRET" in str(request.headers) for request in other.requests)
+    assert len(proxy.targets) == site.connections + other.connections

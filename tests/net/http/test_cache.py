@@ -4,10 +4,15 @@ import json
 import pytest
 
 from page2md import FetchError, FetchProtectionError, LimitError
-from page2md.net.http.download import open_url
+from page2md.net.pages import open_page
 from page2md.net.settings import FetchSettings
+from page2md.options import Options
 
 DATE = "Tue, 01 Dec 2026 10:00:00 GMT"
+
+
+def open_url(url, settings):
+    return open_page(url, Options(), settings)
 
 
 def read(url, settings):
@@ -15,7 +20,7 @@ def read(url, settings):
         return b"".join(document.chunks), document.provenance.charset
 
 
-def revalidating(site, body, condition="If-None-Match", value='"1"'):
+def revalidating(site, body, condition="If-None-Match", value='"1"', **headers):
     """Serves `body`, or 304 to a request that holds the right validator."""
     validator = {"ETag" if condition == "If-None-Match" else "Last_Modified": value}
 
@@ -23,7 +28,7 @@ def revalidating(site, body, condition="If-None-Match", value='"1"'):
         if request.headers[condition] == value:
             request.start(304)
         else:
-            request.reply(body, type="text/html; charset=koi8-r", **validator)
+            request.reply(body, type="text/html; charset=koi8-r", **validator, **headers)
 
     return site.route("/", answer)
 
@@ -103,3 +108,28 @@ def test_a_cache_that_cannot_be_written_is_an_error(site, allowing, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(LimitError, match="cannot write to the cache"):
         read(revalidating(site, b"<p>x"), allowing(cache=tmp_path / "file"))
+
+
+@pytest.mark.parametrize(
+    ("vary", "for_the_same_agent", "for_another"),
+    [("Accept-Encoding", b"old", b"old"), ("user-agent", b"old", b"new"), ("*", b"new", b"new")],
+)
+def test_vary_is_honoured(vary, for_the_same_agent, for_another, site, allowing, tmp_path):
+    read(revalidating(site, b"old", Vary=vary), allowing(cache=tmp_path))
+    url = revalidating(site, b"new", Vary=vary)
+    assert read(url, allowing(cache=tmp_path))[0] == for_the_same_agent
+    assert read(url, allowing(cache=tmp_path, user_agent="other"))[0] == for_another
+
+
+def test_a_cached_page_keeps_its_rules_for_crawlers(site, allowing, tmp_path):
+    url = revalidating(site, b"<p>x", X_Robots_Tag="NoAI", TDM_Reservation=1)
+    for _ in range(2):
+        with open_url(url, allowing(cache=tmp_path)) as (chunks, provenance):
+            assert (list(chunks), provenance.robots) == ([b"<p>x"], "noai, tdm-reservation")
+    assert site.requests[1].headers["If-None-Match"]
+
+
+def test_a_date_in_the_second_of_the_answer_is_no_validator(site, allowing, tmp_path):
+    raw = f"HTTP/1.1 200 OK\r\nDate: {DATE}\r\nLast-Modified: {DATE}\r\n\r\n<p>x".encode()
+    read(site.route("/", lambda request: request.wfile.write(raw)), allowing(cache=tmp_path))
+    assert list(tmp_path.iterdir()) == []

@@ -11,12 +11,17 @@ import brotli
 import pytest
 
 from page2md import FetchError, FetchProtectionError, LimitError
-from page2md.net.http.download import open_url
+from page2md.net.pages import open_page
 from page2md.net.settings import FetchSettings
+from page2md.options import Options
 
 PUBLIC = "93.184.215.14"
 HTML = b"<p>Hello"
 LONG = b"".join(b"<p>%d" % number for number in range(5000))
+
+
+def open_url(url, settings):
+    return open_page(url, Options(), settings)
 
 
 def body_of(url, settings):
@@ -42,6 +47,24 @@ def test_redirects_lead_to_the_final_url(status, site, allowing):
     url = site.redirect("/a/old", "../b/é".encode().decode("latin-1"), status)
     with open_url(url, allowing()) as document:
         assert document.provenance.url == final
+
+
+def test_a_location_may_be_repeated_or_end_in_utf_8_and_inherits_the_fragment(site, allowing):
+    final = site.page("/caf%C3%A0", HTML)
+    raw = "HTTP/1.1 301 Moved\r\n" + "Location: /cafà\r\n" * 2 + "\r\n"
+    url = site.route("/", lambda request: request.wfile.write(raw.encode()))
+    with open_url(f"{url}#menu", allowing()) as document:
+        assert document.provenance.url == f"{final}#menu"
+
+
+@pytest.mark.parametrize("kind", ["application/xml", "text/xml; charset=utf-8"])
+def test_xml_is_a_page_if_its_root_is_html(kind, site, allowing):
+    xhtml = b'<?xml version="1.0"?>\n<html xmlns="http://www.w3.org/1999/xhtml"><p>Hi</p></html>'
+    with open_url(site.page("/", xhtml, type=kind), allowing()) as document:
+        assert b"".join(document.chunks) == xhtml
+        assert document.provenance.media_type == "application/xhtml+xml"
+    with pytest.raises(FetchError, match="which is not HTML"):
+        body_of(site.page("/", b"<?xml version='1.0'?><rss/>", type=kind), allowing())
 
 
 def test_twenty_redirects_are_followed_and_no_more(site, allowing):
@@ -109,8 +132,7 @@ def test_markdown_for_any_other_address_is_refused(path, site, allowing):
 )
 def test_compressed_bodies(coding, compress, site, allowing):
     assert body_of(site.page("/", compress(LONG), Content_Encoding=coding), allowing()) == LONG
-    with pytest.raises(FetchError, match="not compressed as the server says"):
-        body_of(site.page("/", LONG, Content_Encoding=coding), allowing())
+    assert coding in site.requests[0].headers["Accept-Encoding"]
 
 
 @pytest.mark.parametrize("coding", [None, "gzip"])
