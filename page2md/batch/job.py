@@ -149,7 +149,6 @@ class Job:
     ) -> T | Fault:
         if isinstance(entry, StoredPage):
             cause: object
-            limit.start()
             try:
                 html = _metered(entry.html(self.max_bytes), tally, limit)
                 return convert(Document(html, entry.provenance), self._options_for(entry))
@@ -174,6 +173,7 @@ class Job:
 
 
 def _metered(chunks: Iterator[bytes], tally: Tally, limit: TimeLimit) -> Iterator[bytes]:
+    limit.start()  # only now: finding a page in its JSON or MHTML takes time by their size
     for chunk in chunks:
         tally.bytes_in += len(chunk)
         limit.extend(len(chunk))

@@ -94,7 +94,7 @@ class ArchiveReader(BaseDiskReader):  # type: ignore[misc]
 
 def _with_stable_types(record: Record) -> Record:
     """Parquet takes its schema from the first page, where a null or an empty list has no type."""
-    row = dict.fromkeys(KEYS) | record.pop("metadata") | record
+    row: Record = dict.fromkeys(KEYS) | record.pop("metadata") | record
     if row["confidence"] is None:
         row["confidence"] = _NO_CONFIDENCE
     for name, value in row.items():

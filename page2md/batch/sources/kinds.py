@@ -53,6 +53,7 @@ _MIME_TYPE = rb"(?i)\s*+(?=[\w-]+:)(?:[^\r\n]++(?>\r\n|[\r\n]))*?Content-Type:\s
 # The first that fits wins.
 _BY_CONTENT = {
     FileKind.WET: _WARC_START
+    + rb"(?!.*WARC-Type: re(?:quest|sponse|source))"
     + rb"(?:(?!WARC-Type:).)*+(?:WARC-Type: warcinfo(?:(?!WARC-Type:).)*+)?+"
     + rb"WARC-Type: (?:conversion|metadata(?=.*\n\{\"(?:Container|Envelope)\"))",
     FileKind.WARC: _WARC_START,
