@@ -27,6 +27,7 @@ class FileKind(Enum):
     SITEMAP = "a sitemap", "use page2md crawl with its URL"
     FEED = "a feed", "use page2md crawl with its URL"
     MARKDOWN = "Markdown", "it needs no converting"
+    CODE = "CSS, JavaScript or CSV", "if it is HTML after all, name it .html"
 
     @property
     def refusal(self) -> str:
@@ -38,7 +39,12 @@ _PAGE_NAME = re.compile(r"\.([sx]?html?|xht)([?@].*)?\Z", re.IGNORECASE)
 _TEXT_NAME = re.compile(  # these can begin with a tag, and are no pages
     r"\.(md|mdx|markdown|txt|xml|svg|vue|svelte|jsx?|tsx?|css|json|orig)\Z", re.IGNORECASE
 )
-_MARKDOWN_SUFFIXES = ("md", "mdx", "markdown", "mdown", "mkd")
+# Unlike an archive's, these suffixes say nothing of a URL: sites show such files as pages.
+_TEXT_BY_SUFFIX = {
+    "json": FileKind.JSON,
+    **dict.fromkeys(("md", "mdx", "markdown", "mdown", "mkd"), FileKind.MARKDOWN),
+    **dict.fromkeys(("css", "js", "mjs", "csv", "tsv"), FileKind.CODE),
+}
 _BY_SUFFIX = {
     "warc": FileKind.WARC,
     "epub": FileKind.EPUB,
@@ -105,7 +111,7 @@ def kind_of(content: bytes, name: str) -> FileKind | None:
     """None for a page or any other file. The name counts when the first bytes are damaged."""
     if html := _HTML.match(content):
         # A README may well begin with <p align="center">, though not with <html>.
-        is_markdown = html[2] and suffix_of(name) in _MARKDOWN_SUFFIXES
+        is_markdown = html[2] and _TEXT_BY_SUFFIX.get(suffix_of(name)) is FileKind.MARKDOWN
         return FileKind.MARKDOWN if is_markdown else None
     for kind, pattern in _PATTERNS.items():
         if pattern.match(content):
@@ -114,10 +120,8 @@ def kind_of(content: bytes, name: str) -> FileKind | None:
 
 
 def _kind_of_text(content: bytes, name: str) -> FileKind | None:
-    if suffix_of(name) in _MARKDOWN_SUFFIXES:
-        return FileKind.MARKDOWN
-    if suffix_of(name) == "json":  # not in _BY_SUFFIX: a URL that ends so is seldom an archive
-        return FileKind.JSON
+    if named := _TEXT_BY_SUFFIX.get(suffix_of(name.partition("?")[0])):
+        return None if has_page_name(name) else named
     if has_page_name(name) or _TAG.search(content):
         return None
     lines = content.replace(b"\0", b"\n").splitlines()

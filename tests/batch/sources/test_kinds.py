@@ -18,6 +18,7 @@ NOT_PAGES = [
     ("x", INFO + "conversion\r\n", "WET.*WARC file"),
     ("x", INFO + 'metadata\r\n\r\n{"Container": {}}', "WAT.*WARC file"),
     ("README.MD", '<p align="center">Tides</p>', "Markdown"),
+    ("site.css", "p { color: red }", "CSS"),
     ("notes.md", "Tides", "Markdown"),
     ("x", "# Tides\n\nTwo a day.\n", "Markdown"),
 ]
