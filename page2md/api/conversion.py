@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from types import FunctionType
 from typing import Final
 
-from page2md.api.inputs import Chunk, slices_of
+from page2md.api.inputs import Chunk, close_chunks, slices_of
 from page2md.core.base.spool import Spool
 from page2md.core.choosing import make_chooser
 from page2md.core.context import Context
@@ -99,11 +99,14 @@ class Conversion:
     def hold_all(self, chunks: Iterable[Chunk]) -> Spool:
         """Convert the whole page, and leave the output in its spool, for the caller to take."""
         pipeline = self._pipeline
-        for chunk in chunks:
-            for piece in slices_of(chunk):
-                pipeline.feed(piece)
-                while pipeline.work():
-                    pass
+        try:
+            for chunk in chunks:
+                for piece in slices_of(chunk):
+                    pipeline.feed(piece)
+                    while pipeline.work():
+                        pass
+        finally:
+            close_chunks(chunks)
         pipeline.finish()
         while pipeline.work():
             pass

@@ -1,83 +1,121 @@
 """A page as a JSON record, built whole or written in flat memory."""
 
 import json
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import asdict
+from hashlib import sha256
 from typing import Any
 
-from page2md.api.convert import Stream
-from page2md.core.base.spill import SpillStore
+from page2md.api.conversion import Conversion
 from page2md.core.base.spool import Spool
-from page2md.errors import WarningLog, with_flags
+from page2md.core.markdown.front_matter import front_matter
+from page2md.errors import with_flags
 from page2md.options import Options
 from page2md.page import Document, PageInfo, Provenance
 
 Record = dict[str, Any]
 Write = Callable[[bytes], object]
 
-# JSON allows these in a string, but readers such as str.splitlines end a line at them.
-_LINE_ENDS = {"\x85": "\\u0085", "\u2028": "\\u2028", "\u2029": "\\u2029"}
+_PIECE = 64 << 10
+_ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)
+# JSON allows these in a string, but they steer a terminal, or end a line for str.splitlines.
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 def convert_to_record(document: Document, options: Options) -> Record:
-    page = Stream(document, options).page()
-    return _record_of(document.provenance, page, page.markdown)
-
-
-def error_record(provenance: Provenance, error: object, options: Options) -> Record:
-    record = _blank_record(provenance, "error")
-    record["error"] = str(error)
-    if options.want:
-        record["facts"] = None
+    with closing(Conversion(options, document.provenance)) as conversion:
+        output = conversion.hold_all(document.chunks)
+        info = conversion.info
+        record = _record_of(document.provenance, info, output, options)
+        if not info.empty:
+            record["markdown"] += b"".join(_pieces_of(output)).decode()
     return record
-
-
-def json_line(record: Record) -> bytes:
-    return _json(record) + b"\n"
 
 
 def write_record(write: Write, document: Document, options: Options, names_flags: bool) -> PageInfo:
     """Convert, then write one line; nothing if the conversion fails."""
-    with (
-        closing(SpillStore(options.limits, WarningLog())) as store,
-        Stream(document, options) as stream,
-    ):
-        markdown = Spool(store)
-        for piece in stream:
-            markdown.write(_json(piece)[1:-1])
-        info = stream.info
-        record = _record_of(document.provenance, info, "")
+    with closing(Conversion(options, document.provenance)) as conversion:
+        output = conversion.hold_all(document.chunks)
+        info = conversion.info
+        record = _record_of(document.provenance, info, output, options)
         if names_flags:
             for warning in record["warnings"]:
                 warning["message"] = with_flags(warning["message"])
-        record["markdown"] = record.pop("markdown")  # last, so that it can be spliced in
+        # The Markdown is the last value, so its bytes go in before the closing quote.
         end = b'"}\n'
-        pending = json_line(record).removesuffix(end)
-        if not info.empty:
-            pending += markdown.take()
-            for escaped in iter(markdown.take, b""):
-                write(pending)
-                pending = escaped
-        write(pending + end)
+        line = json_line(record).removesuffix(end)
+        for piece in () if info.empty else _pieces_of(output):
+            if len(line) > _PIECE:
+                write(line)
+                line = b""
+            line += json_escaped(piece)
+        write(line + end)
     return info
 
 
-def _record_of(provenance: Provenance, info: PageInfo, markdown: str) -> Record:
-    record = _blank_record(provenance, "empty" if info.empty else "ok")
+def error_record(provenance: Provenance, error: object, options: Options) -> Record:
+    record = _blank_record(provenance, "error", options)
+    record["error"] = str(error)
+    return record
+
+
+def hash_of(markdown: str) -> str:
+    return sha256(markdown.encode()).hexdigest()
+
+
+def json_line(record: Record) -> bytes:
+    return json_bytes(_ENCODER.encode(record) + "\n")
+
+
+def json_bytes(text: str) -> bytes:
+    """JSON as UTF-8 that is safe to print."""
+    text = _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    # A file name that is not UTF-8 holds lone surrogates, which this turns into JSON's escapes.
+    return text.encode(errors="backslashreplace")
+
+
+def json_escaped(piece: bytes) -> bytes:
+    return json_bytes(_ENCODER.encode(piece.decode()))[1:-1]
+
+
+def _record_of(provenance: Provenance, info: PageInfo, output: Spool, options: Options) -> Record:
+    """Its `markdown` is only the front matter, if any."""
+    record = _blank_record(provenance, "empty" if info.empty else "ok", options)
     record.update(
         url=info.url or provenance.url,
         title=info.title,
         language=info.metadata.get("language"),
-        warnings=[asdict(warning) for warning in info.warnings],
-        markdown="" if info.empty else markdown,
+        metadata=info.metadata,
+        confidence=info.confidence,
+        warnings=[{"code": each.code, "message": each.message} for each in info.warnings],
     )
     if info.facts is not None:
         record["facts"] = info.facts.to_dict()
+    if not info.empty:
+        digest = sha256()
+        for piece in _pieces_of(output):
+            digest.update(piece)
+        record["hash"] = digest.hexdigest()
+        record["markdown"] = front_matter(info.metadata) if options.front_matter else ""
     return record
 
 
-def _blank_record(provenance: Provenance, status: str) -> Record:
+def _pieces_of(output: Spool) -> Iterator[bytes]:
+    """Each ends with a whole character. The spool keeps them."""
+    start = 0
+    while start < output.size:
+        piece = output.read(start, start + _PIECE + 1)
+        if len(piece) > _PIECE:
+            end = _PIECE
+            while piece[end] & 0xC0 == 0x80:
+                end -= 1
+            piece = piece[:end]
+        start += len(piece)
+        yield piece
+
+
+def _blank_record(provenance: Provenance, status: str, options: Options) -> Record:
     return {
         "id": provenance.id,
         "input": provenance.input,
@@ -88,14 +126,10 @@ def _blank_record(provenance: Provenance, status: str) -> Record:
         "truncated": provenance.truncated,
         "title": None,
         "language": None,
+        "metadata": {},
+        "confidence": None,
+        "hash": None,
         "warnings": [],
+        **({"facts": None} if options.want else {}),
         "markdown": "",
     }
-
-
-def _json(value: Record | str) -> bytes:
-    json_text = json.dumps(value, ensure_ascii=False)
-    for line_end, escape in _LINE_ENDS.items():
-        json_text = json_text.replace(line_end, escape)
-    # A file name that is not UTF-8 holds lone surrogates, which this turns into JSON's escapes.
-    return json_text.encode(errors="backslashreplace")

@@ -76,10 +76,7 @@ def check_max_chars(max_chars: int) -> None:
 def _sections_of(document: Document, conversion: Conversion) -> Generator[Section, None, None]:
     """They wait for the end of the page, which settles its title and whether it converts."""
     with closing(conversion):
-        try:
-            queue = conversion.hold_all(document.chunks)
-        finally:
-            close_chunks(document.chunks)
+        queue = conversion.hold_all(document.chunks)
         info, provenance = conversion.info, document.provenance
         for index, (headings, anchor, markdown) in enumerate(
             iter(partial(take_section, queue), None)

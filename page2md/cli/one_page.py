@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from page2md.api.records import json_bytes
 from page2md.cli import report
 from page2md.cli.flags.conversion import BaseUrl, Encoding, limit_flags
 from page2md.cli.flags.groups import flag_groups
@@ -47,5 +48,5 @@ def read_input(name: str, settings: FetchSettings, options: Options) -> Iterator
 def write_json(value: object, output: Output) -> None:
     tokens = json.JSONEncoder(ensure_ascii=False, indent=2).iterencode(value)
     while text := "".join(islice(tokens, _TOKENS_A_WRITE)):
-        output.write(text.encode(errors="backslashreplace"))
+        output.write(json_bytes(text))
     output.write(b"\n")

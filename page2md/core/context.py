@@ -20,7 +20,7 @@ class Context:
         self.provenance: Final = provenance
         self.warnings: Final = WarningLog()
         self.urls: Final = UrlResolver(options.base_url or _usable(provenance.url))
-        self.destinations: Final = Destinations(self.urls)
+        self.destinations: Final = Destinations(self.urls, self.warnings, options.compact)
         self.store: Final = SpillStore(options.limits, self.warnings)
         self.metadata: Final = Metadata(self.urls)
         for warning in provenance.warnings:

@@ -1,4 +1,4 @@
-"""A page that came as Markdown: decoded, and otherwise left as it is."""
+"""A page that came as Markdown: decoded, with plain line ends and no control characters."""
 
 import re
 
@@ -10,6 +10,7 @@ from page2md.core.markdown.sections.source_lines import MarkdownLines
 from page2md.core.pipeline import LayoutFactory
 
 _TITLE_WINDOW = 4096  # a title stands at the top; a "# " further down may be a comment in code
+_CONTROL = re.compile(rb"[\x00-\x08\x0b-\x1f\x7f]|\xc2[\x80-\x9f]")  # they could steer a terminal
 _FIRST_HEADING = re.compile(rb"^(?:```|~~~|# +([^\r\n]+))", re.MULTILINE)
 
 
@@ -22,7 +23,7 @@ class Verbatim:
         self.is_empty = True
         # A `<meta charset>` in Markdown is an example, not a declaration.
         encoding = encoding_of(context.options, context.provenance) or "utf-8"
-        self._decoder = Decoder(encoding, context.warnings, keep_line_ends=True)
+        self._decoder = Decoder(encoding, context.warnings)
         self.output = Spool(context.store)
         self._lines = None if make_layout is Layout else MarkdownLines(make_layout(self.output))
         self._top = b""
@@ -47,6 +48,7 @@ class Verbatim:
         return b"" if self.is_empty else self.output.take()
 
     def _write(self, data: bytes) -> None:
+        data = _CONTROL.sub(b"", data)
         self._top += data[: _TITLE_WINDOW - len(self._top)]
         self.is_empty = self.is_empty and not data.strip()
         if self._lines:

@@ -51,14 +51,14 @@ class UrlResolver:
 
     def __init__(self, page_url: str | None) -> None:
         self.page_url = page_url
-        self._base = b""
+        self.base = b""
         self._scheme = b""
         self._origin = b""
         self._folder = b""
         self._has_base_element = False
         if page_url is not None:
             self._set_base(page_url.encode(errors="replace"))
-            if not self._base:
+            if not self.base:
                 raise OptionError(
                     f"`base_url` must be a full URL, such as https://example.com/, not {page_url!r}"
                 )
@@ -71,7 +71,7 @@ class UrlResolver:
 
     def adds_plain_text(self) -> bool:
         """Whether a URL that needs nothing still needs nothing once it is resolved."""
-        return len(self._origin) > 0 or len(self._base) == 0
+        return len(self._origin) > 0 or len(self.base) == 0
 
     def resolve(self, url: bytes) -> bytes:
         """The absolute URL; as written if there is no base, or if it cannot be parsed."""
@@ -81,7 +81,7 @@ class UrlResolver:
         """`resolve`, for a caller that has worked out `needs_of(url)`."""
         if needs & PARSE:
             return self._parse(cleaned(url))
-        if len(self._base) == 0 or url.startswith(b"https://") or url.startswith(b"http://"):
+        if len(self.base) == 0 or url.startswith(b"https://") or url.startswith(b"http://"):
             return url
         if len(self._origin) > 0 and len(url) > 0:
             first: i64 = url[0]
@@ -90,7 +90,7 @@ class UrlResolver:
             if first == SLASH:
                 return self._origin + url
             if first == HASH:
-                return self._base + url
+                return self.base + url
             if first != QUESTION and COLON not in url:
                 folder, rest = self._climb(url)
                 if not rest.startswith(b".") and not rest.startswith(b"%"):
@@ -114,9 +114,9 @@ class UrlResolver:
         return folder[:end], url[start:]
 
     def _parse(self, url: bytes) -> bytes:
-        if not self._base:
+        if not self.base:
             return url
-        return _join(self._base, url) or url
+        return _join(self.base, url) or url
 
     def _set_base(self, url: bytes) -> None:
         match = _ORDINARY_BASE.match(url)
@@ -125,8 +125,8 @@ class UrlResolver:
             match = _ORDINARY_BASE.match(url)
         if not url or is_unsafe(url):
             return
-        self._base = url.partition(b"#")[0]
-        if match and not needs_of(self._base):
+        self.base = url.partition(b"#")[0]
+        if match and not needs_of(self.base):
             self._origin, self._scheme, path = match.groups()
             self._folder = self._origin + path[: path.rindex(b"/") + 1]
         else:

@@ -17,17 +17,33 @@ from page2md.core.base.chars import (
 )
 from page2md.core.base.spans import find_either
 from page2md.core.html.references import named
+from page2md.core.html.tracking import without_tracking
 from page2md.core.html.urls import PARSE, UrlResolver, cleaned, is_unsafe, needs_of
+from page2md.errors import WarningLog
 
 _REFERENCE: Final = re.compile(rb"&(#[0-9]+;|#[xX][0-9a-fA-F]+;|[a-zA-Z0-9]+;)")
 _BREAKS_MARKDOWN: Final = bytes([byte <= 32 or byte in b'"<>\\`|\x7f' for byte in range(256)])
 _HEX_DIGITS: Final = b"0123456789ABCDEF"
 
+_ORIGIN: Final = re.compile(rb"https?://[^/?#]+")
+
+# The base URL is written again in each link, so a long one could make a small page huge. All
+# links together may gain this many bytes from it, and each link adds its share to that.
+_FIRST_ALLOWANCE: Final = 2 << 20
+_ALLOWANCE_A_LINK: Final = 256
+
 
 @final
 class Destinations:
-    def __init__(self, urls: UrlResolver) -> None:
+    def __init__(self, urls: UrlResolver, warnings: WarningLog, is_compact: bool) -> None:
         self.urls: Final = urls
+        self._warnings: Final = warnings
+        self._is_compact: Final = is_compact
+        self._allowance: i64 = _FIRST_ALLOWANCE
+        # The page's own URL, which relative links are read against, whatever its `<base>` was.
+        self._page = urls.base if is_compact else b""
+        origin = _ORIGIN.match(self._page) if is_compact else None
+        self._site = b"" if origin is None else origin[0] + b"/"
 
     def of(self, url: bytes) -> bytes:
         """Empty for a script or embedded data."""
@@ -36,8 +52,31 @@ class Destinations:
             url = cleaned(url)
         if len(url) == 0 or (url[0] != SLASH and not url.startswith(b"http") and is_unsafe(url)):
             return b""
+        if self._allowance < 0:
+            return for_markdown(url)
         resolved = self.urls.resolve_needing(url, needs)
+        self._charge(len(resolved) - len(url))
+        if self._is_compact:
+            resolved = self._within_site(without_tracking(resolved)) or b"#"
         return resolved if needs == 0 and self.urls.adds_plain_text() else for_markdown(resolved)
+
+    def _charge(self, growth: i64) -> None:
+        self._allowance += _ALLOWANCE_A_LINK - growth
+        if self._allowance < 0:
+            self._warnings.add(
+                "long-output",
+                "the base URL is so long that repeating it would swell the page;"
+                " later links are left as they were written",
+            )
+
+    def _within_site(self, url: bytes) -> bytes:
+        """`https://example.com/a` becomes `/a` on a page of that site, and `#b` on that page."""
+        if len(self._site) == 0 or not url.startswith(self._site):
+            return url
+        if url.startswith(self._page + b"#"):
+            return url[len(self._page) :]
+        path = url[len(self._site) - 1 :]
+        return url if path.startswith(b"//") else path  # `//a` would name another host
 
 
 def for_markdown(url: bytes) -> bytes:
