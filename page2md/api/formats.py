@@ -6,7 +6,8 @@ from typing import ClassVar, Literal
 
 from page2md.api.convert import Stream
 from page2md.api.records import Write, error_record, json_line, write_record
-from page2md.api.sections import DEFAULT_MAX_CHARS, Sections, check_max_chars
+from page2md.api.section_size import DEFAULT_MAX_CHARS, SectionSize
+from page2md.api.sections import Sections, failed_section
 from page2md.core.choosing import make_explainer
 from page2md.errors import with_flags
 from page2md.options import Options
@@ -80,12 +81,20 @@ class SectionsFormat(Format):
 
     name = "sections"
     max_chars: int = DEFAULT_MAX_CHARS
+    max_tokens: int | None = None
+    tokenizer: str | None = None
 
     def __post_init__(self) -> None:
-        check_max_chars(self.max_chars)
+        self._size().budget()  # refuses a bad size before any page is read
 
     def write(self, write: Write, document: Document, options: Options) -> PageInfo:
-        with Sections(document, options, self.max_chars) as sections:
+        with Sections(document, options, self._size()) as sections:
             for section in sections:
                 write(json_line(section))
             return sections.info
+
+    def failure(self, provenance: Provenance, cause: str, options: Options) -> bytes:
+        return json_line(failed_section(provenance, with_flags(cause)))
+
+    def _size(self) -> SectionSize:
+        return SectionSize(self.max_chars, self.max_tokens, self.tokenizer)

@@ -1,5 +1,6 @@
 """A page as sections for retrieval, each with its heading path and under a size."""
 
+import os
 from collections.abc import Generator
 from contextlib import closing
 from functools import partial
@@ -8,15 +9,14 @@ from typing import Any, Self, Unpack
 from page2md.api.conversion import Conversion
 from page2md.api.convert import ConversionHandle
 from page2md.api.inputs import Html, close_chunks, document_of
+from page2md.api.records import hash_of
+from page2md.api.section_size import DEFAULT_MAX_CHARS, SectionSize
 from page2md.api.signatures import takes_options
+from page2md.core.markdown.sections.budget import Length
 from page2md.core.markdown.sections.layout import SectionLayout
 from page2md.core.markdown.sections.queue import take_section
-from page2md.errors import OptionError
 from page2md.options import ConvertOptions, Options
-from page2md.page import Document
-
-DEFAULT_MAX_CHARS = 4000
-_LEAST_MAX_CHARS = 10  # room for a code fence around a character
+from page2md.page import Document, Provenance
 
 
 class Section(dict[str, Any]):
@@ -30,6 +30,8 @@ class Section(dict[str, Any]):
     title: str | None
     headings: list[str]
     anchor: str | None
+    metadata: dict[str, str]
+    hash: str
     markdown: str
 
     def __getattr__(self, name: str) -> Any:
@@ -41,9 +43,8 @@ class Section(dict[str, Any]):
 class Sections(ConversionHandle):
     """An iterator of a page's sections. Their keys take the place of front matter."""
 
-    def __init__(self, document: Document, options: Options, max_chars: int) -> None:
-        check_max_chars(max_chars)
-        layout = partial(SectionLayout, max_chars=max_chars)
+    def __init__(self, document: Document, options: Options, size: SectionSize) -> None:
+        layout = partial(SectionLayout, budget=size.budget())
         self._chunks = document.chunks
         self._conversion = Conversion(options, document.provenance, make_layout=layout)
         self._sections = _sections_of(document, self._conversion)
@@ -62,15 +63,38 @@ class Sections(ConversionHandle):
 
 @takes_options
 def sections(
-    html: Html, /, *, max_chars: int = DEFAULT_MAX_CHARS, **options: Unpack[ConvertOptions]
+    html: Html,
+    /,
+    *,
+    max_chars: int = DEFAULT_MAX_CHARS,
+    max_tokens: int | None = None,
+    tokenizer: str | os.PathLike[str] | None = None,
+    length: Length | None = None,
+    **options: Unpack[ConvertOptions],
 ) -> Sections:
-    """Cut a page at its headings, and again where a section would have over `max_chars`."""
-    return Sections(document_of(html), Options.from_keywords(options), max_chars)
+    """Cut a page at its headings, and again where a section would have over `max_chars`.
+
+    Or give `max_tokens`, with a `tokenizer` (a Hugging Face name or file) or a `length` function.
+    """
+    size = SectionSize(max_chars, max_tokens, tokenizer, length)
+    return Sections(document_of(html), Options.from_keywords(options), size)
 
 
-def check_max_chars(max_chars: int) -> None:
-    if type(max_chars) is not int or max_chars < _LEAST_MAX_CHARS:
-        raise OptionError(f"`max_chars` must be {_LEAST_MAX_CHARS} or more, not {max_chars!r}")
+def failed_section(provenance: Provenance, error: str) -> Section:
+    """What stands for a page that failed, in a file of sections. No other has an `error`."""
+    return Section(
+        id=provenance.id,
+        index=0,
+        url=provenance.url,
+        title=None,
+        headings=[],
+        anchor=None,
+        metadata={},
+        hash=None,
+        status="error",
+        error=error,
+        markdown="",
+    )
 
 
 def _sections_of(document: Document, conversion: Conversion) -> Generator[Section, None, None]:
@@ -78,9 +102,8 @@ def _sections_of(document: Document, conversion: Conversion) -> Generator[Sectio
     with closing(conversion):
         queue = conversion.hold_all(document.chunks)
         info, provenance = conversion.info, document.provenance
-        for index, (headings, anchor, markdown) in enumerate(
-            iter(partial(take_section, queue), None)
-        ):
+        for index, strings in enumerate(iter(partial(take_section, queue), None)):
+            *headings, anchor, markdown = strings
             conversion.char_count += len(markdown)
             yield Section(
                 id=provenance.id or info.url,
@@ -89,5 +112,7 @@ def _sections_of(document: Document, conversion: Conversion) -> Generator[Sectio
                 title=info.title,
                 headings=headings,
                 anchor=anchor or None,
+                metadata=info.metadata.copy(),
+                hash=hash_of(markdown),
                 markdown=markdown,
             )

@@ -11,9 +11,10 @@ from page2md.api.checking import check_options
 from page2md.api.conversion import COMPILED
 from page2md.api.formats import ExplainFormat, Format
 from page2md.cli import completion, report
-from page2md.cli.flags.conversion import OutputFile, conversion_flags, format_flags
+from page2md.cli.flags.conversion import OutputFile, conversion_flags
 from page2md.cli.flags.facts import fact_flags
 from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.flags.formats import format_flags
 from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import default_input, open_input, shown_name
 from page2md.cli.output import Output, OutputError

@@ -6,10 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from page2md.api.formats import Format, FormatName, MarkdownFormat, RecordFormat, SectionsFormat
-from page2md.api.sections import DEFAULT_MAX_CHARS
 from page2md.cli.flags.groups import flag_groups
-from page2md.errors import OptionError
 from page2md.options import Content, Limits, Options, ParserName
 
 _SIZE = re.compile(r"([0-9]+(?:\.[0-9]+)?) ?(?:([KMGT])(I?B)?|B)?")
@@ -41,10 +38,6 @@ BaseUrl = Annotated[
 Encoding = Annotated[
     str | None,
     typer.Option(metavar="CHARSET", help="The page's charset. Only a byte order mark beats it."),
-]
-MaxChars = Annotated[
-    int | None,
-    typer.Option(metavar="N", help=f"The longest section.  [default: {DEFAULT_MAX_CHARS}]"),
 ]
 OutputFile = Annotated[
     str | None,
@@ -130,18 +123,3 @@ def conversion_flags(
         parser=parser,
         limits=limits,
     )
-
-
-def format_flags(
-    format_name: Annotated[
-        FormatName,
-        typer.Option("--format", help="Markdown, or a JSON line for each page or section."),
-    ] = "markdown",
-    max_chars: MaxChars = None,
-) -> Format:
-    """Format"""
-    if max_chars is not None and format_name != "sections":
-        raise OptionError("--max-chars needs --format sections")
-    if format_name == "sections":
-        return SectionsFormat(DEFAULT_MAX_CHARS if max_chars is None else max_chars)
-    return RecordFormat() if format_name == "json" else MarkdownFormat()

@@ -17,6 +17,7 @@ _CELL_WALL: Final = re.compile(r"(?<!\\)\|")
 _BREAKS: Final = (("\n",), (". ", "? ", "! ", "。", "？", "！"), (" ",))  # the best first
 
 # What a cut must not fall in, and what it should not. Either may run past the end of the search.
+_MARKUP_SIGNS: Final = ("\\", "&", "`", "[", "*", "~", "$", "<")
 _LITERAL: Final = r"\\.|&#?\w+;|(`++).*?(?:(?<!`)\1(?!`)|\Z)"
 _LINK_END: Final = r"\]\([^ \n]*(?:\)|\Z)"
 _LINK_TEXT: Final = r"(?:\\.|[^\[\]\\])"
@@ -52,7 +53,7 @@ class Cutter:
         self._reopening = ""
         self._is_heading = kind == HEADING
         self._is_code = False
-        self._is_bare = False
+        self.is_bare = False
         self._has_ended = False
         self.is_first = True
         if (kind == CODE or kind == MATH) and (fence := _FENCE.match(text)):
@@ -82,7 +83,7 @@ class Cutter:
 
     def propose(self, size: int) -> Part:
         """A part with at most `size` characters of the text, or a few more if `size` is tiny."""
-        if self._is_bare:
+        if self.is_bare:
             end = min(len(self._text), self._start + size)
             words = " ".join(self._text[self._start : end].split())
             return Part(_PUNCTUATION.sub(_BACKSLASHED, words), end, "")
@@ -91,21 +92,24 @@ class Cutter:
     def size_of(self, part: Part) -> int:
         return part.end - self._start
 
-    def ends_line(self, part: Part) -> bool:
-        return part.end == len(self._text) or self._text[part.end - 1] == "\n"
-
     def accept(self, part: Part) -> None:
         self._start = part.end
         self._reopening = part.reopening
         self.is_first = False
 
-    def simplify(self) -> None:
-        """For want of room, stop repeating the head; the next time, write markup as plain text."""
-        self._is_bare = not self._head
+    def simplify(self) -> bool:
+        """For want of room, stop repeating the head; the next time, write markup as plain text.
+
+        False if there is nothing more to give up.
+        """
+        if self.is_bare:
+            return False
+        self.is_bare = not self._head
         self._reopening = self._reopening.lstrip("| ")
         if self.is_first and not self._is_code:
             self._text, self._start = self._head + self._text[self._start :], 0
         self._head = ""
+        return True
 
     def _code_part(self, size: int) -> Part:
         end = self._best_end(size)
@@ -148,6 +152,8 @@ class Cutter:
         if end == len(self._text) or self._text[end - 1] == "\n":
             return end, ""
         text = self._reopening + self._text[self._start : end + size + _LOOK_AHEAD]
+        if not any(sign in text for sign in _MARKUP_SIGNS):
+            return end, ""
         offset = self._start - len(self._reopening)
         for pattern in (_SPANS, _LITERALS):
             for span in pattern.finditer(text):

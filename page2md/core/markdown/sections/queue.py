@@ -1,42 +1,34 @@
-"""Finished sections wait in the output's spool, each as a count and that many sized strings."""
+"""Finished sections wait in the output's spool, each as its size and then its strings."""
 
-from typing import Final
+from typing import Final, final
+
+from librt.strings import read_i64_le, write_i64_le
 
 from page2md.core.base.spool import Spool
 
-_NUMBER_SIZE: Final = 4  # bytes
+_SIZE_BYTES: Final = 8
+_SEPARATOR: Final = "\0"  # no text holds one: the tokenizer and `Verbatim` take them out
 
 
-def put_section(queue: Spool, headings: list[str], anchor: str, markdown: str) -> None:
-    _put_number(queue, len(headings))
-    for text in [*headings, anchor, markdown]:
-        data = text.encode()
-        _put_number(queue, len(data))
-        queue.write(data)
+@final
+class SectionWriter:
+    def __init__(self, queue: Spool) -> None:
+        self._queue: Final = queue
+        self.headings: list[str] = []
+        self.anchor = ""
+
+    def write(self, markdown: str) -> None:
+        data = _SEPARATOR.join([*self.headings, self.anchor, markdown]).encode()
+        write_i64_le(self._queue.tail, len(data))
+        self._queue.write(data)
 
 
-def take_section(queue: Spool) -> tuple[list[str], str, str] | None:
-    """The headings, anchor and Markdown of the oldest section; None if there is none."""
+def take_section(queue: Spool) -> list[str] | None:
+    """The oldest section's headings, then its anchor and its Markdown. None if there is none."""
     if queue.released == queue.size:
         return None
-    headings = [_take_text(queue) for _ in range(_take_number(queue))]
-    anchor = _take_text(queue)
-    return headings, anchor, _take_text(queue)
-
-
-def _put_number(queue: Spool, number: int) -> None:
-    queue.write(number.to_bytes(_NUMBER_SIZE, "little"))
-
-
-def _take_number(queue: Spool) -> int:
-    return int.from_bytes(_take(queue, _NUMBER_SIZE), "little")
-
-
-def _take_text(queue: Spool) -> str:
-    return _take(queue, _take_number(queue)).decode()
-
-
-def _take(queue: Spool, size: int) -> bytes:
-    data = queue.read(queue.released, queue.released + size)
-    queue.release(queue.released + size)
-    return data
+    start = queue.released + _SIZE_BYTES
+    end = start + read_i64_le(queue.read(queue.released, start), 0)
+    data = queue.read(start, end)
+    queue.release(end)
+    return data.decode().split(_SEPARATOR)
