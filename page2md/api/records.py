@@ -29,7 +29,7 @@ def convert_to_record(document: Document, options: Options) -> Record:
         info = conversion.info
         record = _record_of(document.provenance, info, output, options)
         if not info.empty:
-            record["markdown"] += b"".join(_pieces_of(output)).decode()
+            record["markdown"] += b"".join(whole_pieces(output)).decode()
     return record
 
 
@@ -45,7 +45,7 @@ def write_record(write: Write, document: Document, options: Options, names_flags
         # The Markdown is the last value, so its bytes go in before the closing quote.
         end = b'"}\n'
         line = json_line(record).removesuffix(end)
-        for piece in () if info.empty else _pieces_of(output):
+        for piece in () if info.empty else whole_pieces(output):
             if len(line) > _PIECE:
                 write(line)
                 line = b""
@@ -94,16 +94,16 @@ def _record_of(provenance: Provenance, info: PageInfo, output: Spool, options: O
         record["facts"] = info.facts.to_dict()
     if not info.empty:
         digest = sha256()
-        for piece in _pieces_of(output):
+        for piece in whole_pieces(output):
             digest.update(piece)
         record["hash"] = digest.hexdigest()
         record["markdown"] = front_matter(info.metadata) if options.front_matter else ""
     return record
 
 
-def _pieces_of(output: Spool) -> Iterator[bytes]:
+def whole_pieces(output: Spool) -> Iterator[bytes]:
     """Each ends with a whole character. The spool keeps them."""
-    start = 0
+    start = output.released
     while start < output.size:
         piece = output.read(start, start + _PIECE + 1)
         if len(piece) > _PIECE:

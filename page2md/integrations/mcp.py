@@ -26,6 +26,7 @@ from page2md.api.checking import check_options
 from page2md.api.convert import Stream
 from page2md.api.inputs import document_of
 from page2md.api.inspect import read_facts
+from page2md.api.navigation import excerpt, outline
 from page2md.integrations.paging import ResultPage, Results
 from page2md.net.pages import Fetcher
 from page2md.net.settings import FetchSettings, without_password
@@ -48,6 +49,10 @@ Select = Annotated[str | None, Field(description="A CSS selector: convert only w
 Exclude = Annotated[str | None, Field(description="A CSS selector: leave out what matches.")]
 Links = Annotated[bool, Field(description="False keeps only the text of links.")]
 Images = Annotated[bool, Field(description="False leaves out images.")]
+Compact = Annotated[
+    bool, Field(description="Images as their alt text, and links within the site as /paths.")
+]
+Comments = Annotated[bool, Field(description="Keep readers' comments under an article.")]
 FrontMatter = Annotated[bool, Field(description="Start with the title, source and date as YAML.")]
 Want = Annotated[
     tuple[str, ...],
@@ -65,6 +70,7 @@ def serve(settings: FetchSettings) -> None:
         tools = Tools(fetcher, results)
         _add(server, tools.convert_url, may_fetch=True)
         _add(server, tools.convert_html, may_fetch=False)
+        _add(server, tools.outline_page, may_fetch=True)
         _add(server, tools.inspect_page, may_fetch=True)
         _add(server, tools.next_page, may_fetch=False)
         server.run()
@@ -103,22 +109,32 @@ class Tools:
         exclude: Exclude = None,
         links: Links = True,
         images: Images = True,
+        compact: Compact = True,
+        comments: Comments = False,
         front_matter: FrontMatter = True,
         max_chars: MaxChars = PAGE_CHARS,
     ) -> list[str]:
-        """Fetch a web page and return it as Markdown. A long result goes on in next_page."""
+        """Fetch a web page and return it as Markdown. A long result goes on in next_page.
+
+        A URL with a #fragment gives only that section. outline_page lists the fragments.
+        """
         options = Options(
             content=content,
             select=select,
             exclude=exclude,
             links=links,
             images=images,
+            compact=compact,
+            comments=comments,
             front_matter=front_matter,
         )
         check_options(options)
         with self._fetcher.open(url, options) as document:
-            pieces = Stream(document, options)
-            return self._converted(pieces, max_chars)
+            if not (fragment := url.partition("#")[2]):
+                return self._converted(Stream(document, options), max_chars)
+            warnings: list[PageWarning] = []
+            pieces = excerpt(document, fragment, options, warnings)
+            return _blocks(self._results.first_page(pieces, max_chars), warnings)
 
     def convert_html(
         self,
@@ -129,6 +145,8 @@ class Tools:
         exclude: Exclude = None,
         links: Links = True,
         images: Images = True,
+        compact: Compact = True,
+        comments: Comments = False,
         front_matter: FrontMatter = False,
         max_chars: MaxChars = PAGE_CHARS,
     ) -> list[str]:
@@ -141,9 +159,24 @@ class Tools:
             exclude=exclude,
             links=links,
             images=images,
+            compact=compact,
+            comments=comments,
             front_matter=front_matter,
         )
         return self._converted(pieces, max_chars)
+
+    def outline_page(
+        self, url: Url, content: Kept = "main", max_chars: MaxChars = PAGE_CHARS
+    ) -> list[str]:
+        """List a page's headings and API entries, each with its #fragment and (characters).
+
+        To read a part of a long page, pass its URL with that fragment to convert_url.
+        """
+        options = Options(content=content, compact=True)
+        with self._fetcher.open(url, options) as document:
+            warnings: list[PageWarning] = []
+            lines = outline(document, options, warnings)
+            return _blocks(self._results.first_page(lines, max_chars), warnings)
 
     def inspect_page(
         self,
@@ -173,7 +206,7 @@ class Tools:
         cursor: Annotated[str, Field(description="From the note after the page before.")],
         max_chars: MaxChars = PAGE_CHARS,
     ) -> list[str]:
-        """Continue a long result of convert_url, convert_html or inspect_page."""
+        """Continue a long result of another tool."""
         return _blocks(self._results.page_at(cursor, max_chars))
 
     def _converted(self, pieces: Stream, max_chars: int) -> list[str]:

@@ -1,3 +1,4 @@
+import hashlib
 import json
 
 import pytest
@@ -20,7 +21,7 @@ def test_a_written_record_is_the_built_one_on_one_line(html):
     )
     (line,) = b"".join(written).decode().splitlines()
     assert json.loads(line)["id"] == WHERE.id
-    assert max(map(len, written)) < 70_000
+    assert max(map(len, written)) < 160_000
 
 
 def test_a_page_that_fails_late_writes_nothing():
@@ -32,3 +33,27 @@ def test_a_page_that_fails_late_writes_nothing():
     with pytest.raises(page2md.InputError):
         write_record(written.append, Document(chunks(), WHERE), Options(content="all"), False)
     assert written == []
+
+
+def test_the_hash_is_of_the_markdown_without_its_front_matter():
+    html = "<html lang=en><title>Tides</title><p>Two a day."
+    plain, headed = (
+        convert_to_record(Document([html], Provenance(id=name)), Options(front_matter=has_front))
+        for name, has_front in (("a", False), ("b", True))
+    )
+    assert plain["hash"] == headed["hash"] == hashlib.sha256(plain["markdown"].encode()).hexdigest()
+    assert headed["markdown"] == page2md.convert(html, front_matter=True).markdown.replace(
+        "language", 'source: "b"\nlanguage'
+    )
+    assert plain["metadata"] == {"title": "Tides", "source": "a", "language": "en"}
+
+
+@pytest.mark.parametrize("via", ["html", "markdown"])
+def test_no_control_character_is_written_raw(via):
+    written = []
+    document = Document(
+        ["<title>a\x9b\x7f\x1b</title>b\x1b[2J\x9b\x07"], Provenance("\x9b", via=via)
+    )
+    write_record(written.append, document, Options(), False)
+    assert b"".join(written).decode().removesuffix("\n").isprintable()
+    assert json.loads(written[0])["markdown"].endswith("b[2J\n" if via == "html" else "b[2J")

@@ -1,3 +1,4 @@
+import hashlib
 import html
 import json
 import re
@@ -44,6 +45,8 @@ def test_sections_are_cut_at_headings_and_carry_their_path():
         "title": "Guide",
         "headings": ["Guide"],
         "anchor": "top",
+        "metadata": {"title": "Guide", "source": "https://example.com/g"},
+        "hash": hashlib.sha256(b"# Guide\n\nIntro.").hexdigest(),
         "markdown": "# Guide\n\nIntro.",
     }
 
@@ -55,7 +58,47 @@ def test_a_section_may_be_exactly_as_long_as_allowed():
 
 def test_code_that_fits_a_section_alone_is_not_cut():
     code = "```\none two\nthree four\n```"
-    assert texts("<h2>Title</h2><pre>one two\nthree four</pre>", len(code)) == ["## Title", code]
+    assert texts("<p>Before.<pre>one two\nthree four</pre>", len(code)) == ["Before.", code]
+
+
+def test_a_heading_is_never_left_alone():
+    page = "<h1 id=a>A</h1><h2>B</h2><pre>one two\nthree four</pre><h2>C</h2><h2 id=d>D</h2><p>End."
+    sections = page2md.sections(page, max_chars=30, content="all")
+    assert [(each.headings, each.anchor, each.markdown) for each in sections] == [
+        (["A", "B"], "a", "# A\n\n## B\n\n```\none two\n```"),
+        (["A", "B"], "a", "```\nthree four\n```"),
+        (["A", "D"], "d", "## C\n\n## D\n\nEnd."),
+    ]
+
+
+@pytest.mark.parametrize("max_chars", range(40, 90, 7))
+def test_no_section_ends_on_a_term(max_chars):
+    entries = "".join(f"<dt>term{n}<dt>alias{n}<dd>It means this and that." for n in range(9))
+    for part in texts(f"<dl>{entries}</dl>", max_chars):
+        assert not re.search(r"(term|alias)\d\W*$", part)
+
+
+def test_an_api_entry_is_a_section_under_its_name():
+    def entry(name, body):
+        signature = f'<dt class="sig sig-object py" id={name}><span class="sig-name descname">{name}</span>()</dt>'
+        return f'<dl class="py function">{signature}<dd>{body}</dd></dl>'
+
+    inner = entry("start", "<p>Starts it.</p>")
+    page = (
+        "<h1 id=api>API</h1><p>Intro.</p>" + entry("Pump", f"<p>A pump.</p>{inner}") + "<p>After."
+    )
+    sections = page2md.sections(page, content="all")
+    assert [(each.headings, each.anchor, each.markdown.split()[-1]) for each in sections] == [
+        (["API"], "api", "Intro."),
+        (["API", "Pump"], "Pump", "pump."),
+        (["API", "Pump", "start"], "start", "it."),
+        (["API"], "api", "After."),
+    ]
+
+
+def test_the_heading_of_a_call_out_stays_out_of_the_path():
+    page = "<h2>Use</h2><p>One.</p><div class='admonition note'><h3>Mind</h3><p>Two.</div><p>Three."
+    assert [each.headings for each in page2md.sections(page, content="all")] == [["Use"]]
 
 
 def test_long_code_repeats_its_fence():
@@ -121,6 +164,69 @@ def test_sections_keep_under_their_size_and_render_as_the_pages_text(blocks, max
     shown = "".join(rendered(part).text_content() for part in parts)
     written = html.unescape("".join(words for _, _, words in blocks))
     assert re.sub(r"\s", "", shown) == re.sub(r"\s", "", written)
+
+
+CODE_LINE = "x = 1 + 2\n"
+LONG = "".join(
+    f"<h2>Part {n}</h2><p>{'Some words here. ' * n}<pre>{CODE_LINE * n}</pre>"
+    f"<ul>{'<li>日本語 <a href=/a>item</a>' * n}</ul>"
+    for n in range(1, 40, 6)
+)
+
+
+@pytest.mark.parametrize("max_tokens", [10, 23, 100, 5000])
+@pytest.mark.parametrize(
+    "length",
+    [
+        lambda text: len(text.split()),
+        lambda text: len(text.encode()),
+        lambda text: len(text) ** 2 // 99,
+    ],
+)
+def test_any_length_function_is_obeyed_and_no_text_is_lost(length, max_tokens):
+    sections = page2md.sections(LONG, max_tokens=max_tokens, length=length, content="all")
+    parts = [each.markdown for each in sections]
+    assert max(map(length, parts)) <= max_tokens
+    whole = page2md.convert(LONG, content="all").markdown
+    assert re.sub(r"\W", "", "".join(parts)) == re.sub(r"\W", "", whole)
+
+
+def test_max_chars_holds_beside_max_tokens_only_if_it_is_given():
+    page, size = (
+        "<p>" + "word " * 2000,
+        {"max_tokens": 2000, "length": lambda text: text.count("w")},
+    )
+    assert len(list(page2md.sections(page, **size))) == 1
+    assert len(list(page2md.sections(page, max_chars=4000, **size))) == 3
+
+
+def test_a_tokenizers_file_counts_special_tokens_and_is_not_fooled_by_truncation(tmp_path):
+    tokenizers = pytest.importorskip("tokenizers", reason="needs the tokenizers extra")
+    tokenizer = tokenizers.Tokenizer(tokenizers.models.WordLevel({"?": 0, "^": 1}, "?"))
+    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
+    tokenizer.post_processor = tokenizers.processors.TemplateProcessing(
+        "^ $A", special_tokens=[("^", 1)]
+    )
+    tokenizer.enable_truncation(8)
+    tokenizer.save(str(file := tmp_path / "tokenizer.json"))
+    tokenizer.no_truncation()
+    sections = page2md.sections(LONG, max_tokens=30, tokenizer=file, content="all")
+    assert max(len(tokenizer.encode(each.markdown)) for each in sections) == 30
+
+
+@pytest.mark.parametrize(
+    ("size", "cause"),
+    [
+        ({"max_tokens": 50}, "needs `tokenizer`"),
+        ({"length": len}, "needs `max_tokens`"),
+        ({"max_tokens": 50, "length": 3}, "must be a function"),
+        ({"max_tokens": 50, "length": len, "tokenizer": "a"}, "not both"),
+        ({"max_tokens": 50, "length": lambda text: 51}, "no room"),
+    ],
+)
+def test_a_size_in_tokens_that_cannot_work_names_its_cause(size, cause):
+    with pytest.raises(page2md.OptionError, match=cause):
+        list(page2md.sections(OUTLINE, **size))
 
 
 def test_an_empty_page_has_no_sections():

@@ -29,14 +29,24 @@ async def converts(client, site):
     url = site.page("/a/", "<title>Tides</title><p>High <a href=noon>water</a>")
     [markdown] = texts(await client.call_tool("convert_url", {"url": url}))
     assert markdown.startswith("---\n")
-    assert markdown.endswith(f"# Tides\n\nHigh [water]({url}noon)\n")
+    assert markdown.endswith(f"# Tides\n\nHigh [water](/a/noon)\n")
 
     arguments = {"html": "<p><a href=b>Link</a><aside>Ad", "base_url": url, "exclude": "aside"}
+    assert texts(await client.call_tool("convert_html", arguments)) == ["[Link](/a/b)\n"]
+    arguments["compact"] = False
     assert texts(await client.call_tool("convert_html", arguments)) == [f"[Link]({url}b)\n"]
 
     for page in ({"url": url}, {"html": "<a href=noon>water</a>", "base_url": url}):
         [facts] = texts(await client.call_tool("inspect_page", {**page, "want": ["links"]}))
         assert [link["url"] for link in json.loads(facts)["links"]] == [f"{url}noon"]
+
+
+async def reads_a_part(client, site):
+    url = site.page("/guide", "<h1>Guide</h1><h2 id=a>One</h2><p>First.<h2>Two</h2><p>Second.")
+    [outline] = texts(await client.call_tool("outline_page", {"url": url, "content": "all"}))
+    assert re.findall(r"#\S+", outline) == ["#guide", "#a", "#two"]
+    arguments = {"url": f"{url}#a", "content": "all", "front_matter": False}
+    assert texts(await client.call_tool("convert_url", arguments)) == ["## One\n\nFirst.\n"]
 
 
 async def pages_long_results(client, site):
@@ -85,8 +95,15 @@ def test_the_sdks_client_calls_each_tool(site, new_site, network, tmp_path):
     async def session():  # one for all, since the SDK takes seconds to start
         async with mcp.Client(server) as client:
             tools = [tool.name for tool in (await client.list_tools()).tools]
-            assert tools == ["convert_url", "convert_html", "inspect_page", "next_page"]
+            assert tools == [
+                "convert_url",
+                "convert_html",
+                "outline_page",
+                "inspect_page",
+                "next_page",
+            ]
             await converts(client, site)
+            await reads_a_part(client, site)
             await pages_long_results(client, site)
             await names_causes_and_keeps_its_guard(client, site, other, secret)
 

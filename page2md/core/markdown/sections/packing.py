@@ -14,7 +14,7 @@ from page2md.core.base.spool import Spool
 from page2md.core.markdown.blocks import CODE, HEADING, MATH, PARAGRAPH, TABLE, Block
 from page2md.core.markdown.layout import Layout
 from page2md.core.markdown.sections.budget import Budget
-from page2md.core.markdown.sections.parts import Cutter, Part
+from page2md.core.markdown.sections.cutter import Cutter, Part
 from page2md.core.markdown.sections.queue import SectionWriter
 from page2md.errors import OptionError, WarningLog
 from page2md.options import Limits

@@ -27,6 +27,11 @@ class HeadingPath:
         self._steps: Final[list[_Step]] = []
         self._entry_count: i64 = 0
         self._is_after_signature = False
+        self.kept: i64 = 0  # how many steps the last block shares with the one before it
+
+    @property
+    def depth(self) -> i64:
+        return len(self._steps)
 
     def names(self) -> list[str]:
         return [step.name for step in self._steps]
@@ -40,6 +45,7 @@ class HeadingPath:
     def advance(self, block: Block) -> None:
         """Make this the path of the next block."""
         steps = self._steps
+        self.kept = len(steps)
         if self._entry_count:
             self._keep(self._open_steps(block))
         if is_title(block):
@@ -77,6 +83,7 @@ class HeadingPath:
     def _keep(self, count: i64) -> None:
         while len(self._steps) > count:
             self._entry_count -= int(self._steps.pop().level == _ENTRY)
+            self.kept = len(self._steps)
 
 
 def is_title(block: Block) -> bool:
