@@ -111,7 +111,7 @@ class Conversion:
         while pipeline.work():
             pass
         self._state = _DONE
-        self._explain_emptiness()
+        self._warn_of_shell()
         return pipeline.output
 
     @property
@@ -165,7 +165,7 @@ class Conversion:
             return "" if pipeline.is_empty else self._counted(self._front_matter())
         self.context.store.close()
         self._state = _DONE
-        self._explain_emptiness()
+        self._warn_of_shell()
         if not pipeline.is_empty:
             return None
         has_front_matter = self.context.options.front_matter
@@ -175,11 +175,11 @@ class Conversion:
         self.char_count += len(text)
         return text
 
-    def _explain_emptiness(self) -> None:
-        if self._pipeline.is_empty and self.context.metadata.has_scripts:
+    def _warn_of_shell(self) -> None:
+        if self._pipeline.is_shell and self.context.metadata.has_scripts:
             self.context.warnings.add(
                 "script-shell",
-                "no content found: the page is an empty shell for scripts to fill in;"
+                "no content found: the page is a shell for scripts to fill in;"
                 ' fetch its URL with `render="auto"`, or save it from a browser',
             )
 

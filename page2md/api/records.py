@@ -8,9 +8,11 @@ from hashlib import sha256
 from typing import Any
 
 from page2md.api.conversion import Conversion
+from page2md.core.base.json_text import json_escaped
 from page2md.core.base.spool import Spool
 from page2md.core.markdown.front_matter import front_matter
 from page2md.errors import with_flags
+from page2md.facts.settings import shows_facts
 from page2md.options import Options
 from page2md.page import Document, PageInfo, Provenance
 
@@ -75,10 +77,6 @@ def json_bytes(text: str) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
-def json_escaped(piece: bytes) -> bytes:
-    return json_bytes(_ENCODER.encode(piece.decode()))[1:-1]
-
-
 def _record_of(provenance: Provenance, info: PageInfo, output: Spool, options: Options) -> Record:
     """Its `markdown` is only the front matter, if any."""
     record = _blank_record(provenance, "empty" if info.empty else "ok", options)
@@ -90,7 +88,7 @@ def _record_of(provenance: Provenance, info: PageInfo, output: Spool, options: O
         confidence=info.confidence,
         warnings=[{"code": each.code, "message": each.message} for each in info.warnings],
     )
-    if info.facts is not None:
+    if info.facts is not None and "facts" in record:
         record["facts"] = info.facts.to_dict()
     if not info.empty:
         digest = sha256()
@@ -130,6 +128,6 @@ def _blank_record(provenance: Provenance, status: str, options: Options) -> Reco
         "confidence": None,
         "hash": None,
         "warnings": [],
-        **({"facts": None} if options.want else {}),
+        **({"facts": None} if shows_facts(options.want) else {}),
         "markdown": "",
     }

@@ -80,6 +80,11 @@ class Pipeline:
     def confidence(self) -> float | None:
         return self._current().chooser.confidence
 
+    @property
+    def is_shell(self) -> bool:
+        """Whether the page shows nothing, or nothing but its menus."""
+        return self.is_empty or self._current().chooser.is_shell
+
     def feed(self, chunk: bytes | str) -> None:
         self._front.feed(chunk)
 

@@ -18,6 +18,7 @@ class Verbatim:
     """Stands in for a `Pipeline`."""
 
     confidence = None
+    is_shell = False
 
     def __init__(self, context: Context, make_layout: LayoutFactory) -> None:
         self.is_empty = True

@@ -22,7 +22,7 @@ from page2md.cli.table import COMMANDS
 COMMAND = [sys.executable, "-P", "-m", "page2md"]
 HTML = "<h1>Café</h1><p>A <a href='/x'>link</a> <img src=i.png alt=pic></p>"
 MARKDOWN = "# Café\n\nA [link](/x) ![pic](i.png)\n"
-KEYS = "id input url captured_at status error truncated title language warnings markdown"
+KEYS = "id input url captured_at status error truncated title language metadata confidence hash warnings markdown"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
 
 

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from page2md.api.checking import check_options
-from page2md.api.formats import FormatName
+from page2md.api.formats import FormatName, SectionsFormat
 from page2md.batch.engine import run
 from page2md.batch.job import Job
 from page2md.batch.output.state import Inventory, State, weight_of
@@ -22,9 +22,10 @@ from page2md.batch.sources.listing import Listing
 from page2md.batch.sources.name_list import NameList
 from page2md.batch.workers.pool import usable_cores
 from page2md.cli import report
-from page2md.cli.flags.conversion import MaxChars, conversion_flags, format_flags
+from page2md.cli.flags.conversion import conversion_flags
 from page2md.cli.flags.facts import fact_flags
 from page2md.cli.flags.fetching import fetch_settings
+from page2md.cli.flags.formats import format_named, section_flags
 from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import default_input
 from page2md.cli.progress import Progress
@@ -86,6 +87,7 @@ def _name_flags(
 @flag_groups(
     names=_name_flags,
     mode=_mode_flags,
+    sections=section_flags,
     options=conversion_flags,
     want=fact_flags,
     settings=fetch_settings,
@@ -113,14 +115,14 @@ def command(
         FormatName | None,
         typer.Option("--format", help="A JSON line for each page, or for each section."),
     ] = None,
-    max_chars: MaxChars = None,
+    sections: SectionsFormat | None,
     options: Options,
     want: list[Want],
     settings: FetchSettings,
 ) -> int:
     """Convert archives, folders and lists of pages, on all cores."""
     output = output_named(out)
-    form = format_flags(_format_for(output, format_name), max_chars)
+    form = format_named(_format_for(output, format_name), sections)
     if want and not form.holds_facts:
         raise OptionError("facts need JSON Lines of pages: not a folder, and not --format sections")
     source = context.get_parameter_source("max_bytes")

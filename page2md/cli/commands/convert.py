@@ -17,7 +17,7 @@ from page2md.cli.flags.fetching import fetch_settings
 from page2md.cli.flags.formats import format_flags
 from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import default_input, open_input, shown_name
-from page2md.cli.output import Output, OutputError
+from page2md.cli.output import Output, OutputError, refuse_overwriting
 from page2md.errors import OptionError
 from page2md.net.settings import FetchSettings, is_url
 from page2md.options import Options
@@ -99,6 +99,7 @@ def command(
             f"-o takes a file here, and {output_file} is a folder; for a file of Markdown"
             f" for each page, use page2md batch INPUT... -o {output_file}"
         )
+    refuse_overwriting(output_file, names)
     with Output(output_file) as output:
         run = _Run(ExplainFormat() if explain else form, options, settings, output, is_quiet)
         statuses = {run.convert(name) for name in names}
