@@ -72,6 +72,6 @@ def _token_counter(name: str) -> Length:
         cause = " ".join(str(error).split())
         raise OptionError(f"cannot load the tokenizer {name!r}: {cause}") from error
     # Many files ask for both, which would make every text seem to have the same length.
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    return lambda text: len(tokenizer.encode(text))
+    tokenizer.truncation = tokenizer.padding = None
+    compiled = tokenizer.compile()
+    return lambda text: len(compiled.encode(text).ids)

@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import IO
 
 from page2md.api.inputs import unpacked_chunks
+from page2md.batch.sources.kinds import HEAD, refuse_non_page
 from page2md.errors import InputError, OptionError
 from page2md.net.settings import FetchSettings, is_url, without_password
 from page2md.options import Options
@@ -39,17 +40,14 @@ def open_input(name: str, settings: FetchSettings, options: Options) -> Iterator
             yield stack.enter_context(open_page(name, options, settings))
         else:
             file = _stdin() if name == STDIN else stack.enter_context(_opened(name))
-            chunks = _refusing_archives(unpacked_chunks(file), name)
+            chunks = _refusing_other_files(unpacked_chunks(file), name)
             yield Document(chunks, Provenance(name, name))
 
 
-def _refusing_archives(chunks: Iterator[bytes | str], name: str) -> Iterator[bytes | str]:
-    head = next(chunks, b"")
-    if isinstance(head, bytes) and not head.lstrip().startswith(b"<"):  # a page saves the import
-        from page2md.batch.sources.kinds import archive_name
-
-        if archive := archive_name(head, name):
-            raise _for_batch(archive)
+def _refusing_other_files(chunks: Iterator[bytes | str], name: str) -> Iterator[bytes | str]:
+    head = next(chunks, b"")  # no more, since a slow pipe's blocks come out as they close
+    assert isinstance(head, bytes)
+    refuse_non_page(head[:HEAD], name)
     yield head
     yield from chunks
 
@@ -64,12 +62,8 @@ def _opened(name: str) -> IO[bytes]:
     try:
         return open(name, "rb")
     except IsADirectoryError as error:
-        raise _for_batch("a folder") from error
+        raise InputError("this is a folder, not a page: use page2md batch") from error
     except OSError as error:
         is_missing = isinstance(error, FileNotFoundError)
         hint = f"; for the URL, write https://{name}" if is_missing and _HOST.match(name) else ""
         raise InputError(f"{error.strerror}{hint}") from error
-
-
-def _for_batch(what: str) -> InputError:
-    return InputError(f"this is {what}, not a page: use page2md batch")

@@ -80,7 +80,7 @@ def test_no_section_ends_on_a_term(max_chars):
 
 def test_an_api_entry_is_a_section_under_its_name():
     def entry(name, body):
-        signature = f'<dt class="sig sig-object py" id={name}><span class="sig-name descname">{name}</span>()</dt>'
+        signature = f'<dt class="sig-object" id={name}><span class="descname">{name}</span>()</dt>'
         return f'<dl class="py function">{signature}<dd>{body}</dd></dl>'
 
     inner = entry("start", "<p>Starts it.</p>")
@@ -201,17 +201,17 @@ def test_max_chars_holds_beside_max_tokens_only_if_it_is_given():
 
 
 def test_a_tokenizers_file_counts_special_tokens_and_is_not_fooled_by_truncation(tmp_path):
-    tokenizers = pytest.importorskip("tokenizers", reason="needs the tokenizers extra")
-    tokenizer = tokenizers.Tokenizer(tokenizers.models.WordLevel({"?": 0, "^": 1}, "?"))
-    tokenizer.pre_tokenizer = tokenizers.pre_tokenizers.Whitespace()
-    tokenizer.post_processor = tokenizers.processors.TemplateProcessing(
-        "^ $A", special_tokens=[("^", 1)]
-    )
-    tokenizer.enable_truncation(8)
-    tokenizer.save(str(file := tmp_path / "tokenizer.json"))
-    tokenizer.no_truncation()
+    pytest.importorskip("tokenizers", reason="needs the tokenizers extra")
+    settings = {
+        "version": "1.0",
+        "model": {"type": "WordLevel", "vocab": {"?": 0, "^": 1}, "unk_token": "?"},
+        "pre_tokenizer": {"type": "WhitespaceSplit"},
+        "post_processor": {"type": "BertProcessing", "sep": ["^", 1], "cls": ["^", 1]},
+        "truncation": {"max_length": 8, "strategy": "LongestFirst", "stride": 0},
+    }
+    (file := tmp_path / "tokenizer.json").write_text(json.dumps(settings))
     sections = page2md.sections(LONG, max_tokens=30, tokenizer=file, content="all")
-    assert max(len(tokenizer.encode(each.markdown)) for each in sections) == 30
+    assert max(len(each.markdown.split()) for each in sections) == 28
 
 
 @pytest.mark.parametrize(

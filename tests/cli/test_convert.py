@@ -22,7 +22,8 @@ from page2md.cli.table import COMMANDS
 COMMAND = [sys.executable, "-P", "-m", "page2md"]
 HTML = "<h1>Café</h1><p>A <a href='/x'>link</a> <img src=i.png alt=pic></p>"
 MARKDOWN = "# Café\n\nA [link](/x) ![pic](i.png)\n"
-KEYS = "id input url captured_at status error truncated title language metadata confidence hash warnings markdown"
+KEYS = "id input url captured_at status error truncated title language"
+KEYS += " metadata confidence hash warnings markdown"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and devices")
 
 
@@ -156,7 +157,7 @@ def test_an_empty_shell_is_named(cli):
     Path("b.html").write_text("<div id=app></div><script src=app.js></script>")
     status, output, errors = cli("b.html", "--front-matter")
     assert (status, output, errors.count("\n")) == (3, "", 1)
-    assert "empty shell for scripts" in errors
+    assert "a shell for scripts" in errors
 
 
 @pytest.mark.parametrize("failing", ["absent.html", "cut.html.gz", "empty.html"])
@@ -235,7 +236,7 @@ def test_every_command_is_listed_and_has_help(cli, name):
 
 def test_help_has_examples_and_groups_of_flags(cli):
     headings = re.findall(r"(?m)^(\w.*):$", cli("--help")[1])
-    assert {"Examples", "Format", "What to convert", "Limits"} <= set(headings)
+    assert {"Examples", "Sections", "What to convert", "Limits"} <= set(headings)
 
 
 def test_quiet_hides_warnings_and_shows_errors(cli):

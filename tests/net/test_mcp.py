@@ -29,7 +29,7 @@ async def converts(client, site):
     url = site.page("/a/", "<title>Tides</title><p>High <a href=noon>water</a>")
     [markdown] = texts(await client.call_tool("convert_url", {"url": url}))
     assert markdown.startswith("---\n")
-    assert markdown.endswith(f"# Tides\n\nHigh [water](/a/noon)\n")
+    assert markdown.endswith("# Tides\n\nHigh [water](/a/noon)\n")
 
     arguments = {"html": "<p><a href=b>Link</a><aside>Ad", "base_url": url, "exclude": "aside"}
     assert texts(await client.call_tool("convert_html", arguments)) == ["[Link](/a/b)\n"]

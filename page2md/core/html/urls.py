@@ -5,22 +5,16 @@ from collections.abc import Callable
 from functools import cache
 from typing import Final, final
 
-from librt.strings import read_i64_le
 from mypy_extensions import i64
 
 from page2md.core.base.chars import (
     COLON,
-    DOT,
-    GREATER,
     HASH,
-    LESS,
     QUESTION,
-    SEMICOLON,
     SLASH,
-    STAR,
 )
+from page2md.core.base.runs import skip_plain_url
 from page2md.core.base.spans import starts_with
-from page2md.core.base.swar import among_letters, below, beyond_ascii, equal, pair
 from page2md.errors import OptionError
 
 _EDGE_BYTES: Final = bytes(range(33))
@@ -137,7 +131,8 @@ def needs_of(url: bytes) -> i64:
     needs: i64 = 0
     pairs: i64 = 0
     previous: i64 = 0
-    for at in range(_plain_length(url), i64(len(url))):
+    plain_end = max(skip_plain_url(url, 0, len(url)) - 1, i64(0))
+    for at in range(plain_end, i64(len(url))):
         need: i64 = _NEEDS[url[at]]
         needs |= need
         pairs |= need & previous << 1
@@ -159,19 +154,6 @@ def _leading_dots(url: bytes) -> i64:
     while starts_with(url, at, len(url), b"../"):
         at += 3
     return at
-
-
-def _plain_length(url: bytes) -> i64:
-    """The length of a start that needs nothing. It may stop sooner."""
-    at: i64 = 0
-    while at + 9 <= len(url):
-        octet = read_i64_le(url, at)
-        found = beyond_ascii(octet) | below(octet, STAR) | among_letters(octet)
-        found |= equal(octet, SEMICOLON) | equal(octet, LESS) | equal(octet, GREATER)
-        if found | pair(octet, read_i64_le(url, at + 1), SLASH, DOT):
-            break
-        at += 8
-    return max(at - 1, i64(0))
 
 
 def cleaned(url: bytes) -> bytes:

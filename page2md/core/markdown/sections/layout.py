@@ -5,7 +5,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from page2md.core.base.spool import Spool
-from page2md.core.markdown.blocks import Block, BlockSink
+from page2md.core.markdown.blocks import RULE, Block, BlockSink
 from page2md.core.markdown.sections.budget import Budget
 from page2md.core.markdown.sections.cutter import Cutter
 from page2md.core.markdown.sections.packing import Packer, with_markdown
@@ -28,6 +28,8 @@ class SectionLayout(BlockSink):
 
     def add(self, block: Block) -> None:
         if not block.continued:
+            if len(block.markdown) == 0 and not block.unfinished and block.kind != RULE:
+                return  # such as a picture with no alt text, under `compact`
             self._follow_path(block)
             if not block.unfinished:
                 self._packer.add(block)
