@@ -1,29 +1,46 @@
 """Edits to the C that mypyc writes. Each fails the build if it matches nothing."""
 
 import re
+from typing import Any
 
-_HINTS = """
-#ifdef __clang__
-#define RUNS_ONCE __attribute__((optnone))
-#else
-#define RUNS_ONCE __attribute__((cold, optimize("O0")))
-#endif
+_LAST_INCLUDE = r'(?m)^#include "__native_internal__core\.h"\n'
+_RARE_CALLS = """
 void PyErr_SetString(PyObject *, const char *) __attribute__((cold));
 void PyErr_SetNone(PyObject *) __attribute__((cold));
 PyObject *PyErr_Occurred(void) __attribute__((cold, pure));
 """
-_LAST_INCLUDE = r'(?m)^#include "__native_internal__core\.h"\n'
+# Our functions and methods, and those that make and free our objects.
+_WORKING_NAME = (
+    r"CPyDef_(?!\w+(?:__top_level__|_trait_vtable_setup|_coroutine_setup)\()\w+"
+    r"|(?!CPyPy_)\w+_(?:dealloc|traverse)"
+)
+_WORKING_FUNCTION = (
+    rf"(?m)^(?:static )?(\w+[ \n]\*?(?:{_WORKING_NAME})\([^\n;]*\))\s\{{\n((?:(?!\}}).*\n)*)\}}"
+)
+_SHIM_DECLARATIONS = """#include <stddef.h>
+typedef struct _object PyObject;
+#define PyMODINIT_FUNC __attribute__((visibility("default"))) PyObject *
+#define Py_DECREF Py_DecRef
+void Py_DecRef(PyObject *), PyErr_Clear(void), *PyCapsule_GetPointer(PyObject *, const char *);
+PyObject *Py_BuildValue(const char *, ...), *PyObject_GetAttrString(PyObject *, const char *);
+PyObject *PyImport_ImportModuleLevel(const char *, PyObject *, PyObject *, PyObject *, int);
+"""
 
 
 class StaleEditError(Exception):
     """mypyc no longer writes what an edit expects."""
 
 
-def edited(source: str, pattern: str, replacement: str) -> str:
-    source, count = re.subn(pattern, replacement, source)
-    if count == 0:
+def found(source: str, pattern: str) -> list[Any]:
+    matches = re.findall(pattern, source)
+    if not matches:
         raise StaleEditError(f"nothing in the generated C matches {pattern!r}")
-    return source
+    return matches
+
+
+def edited(source: str, pattern: str, replacement: str) -> str:
+    found(source, pattern)
+    return re.sub(pattern, replacement, source)
 
 
 def with_header(source: str, header: str) -> str:
@@ -43,9 +60,36 @@ def with_safe_deallocators(source: str) -> str:
     )
 
 
-def with_cold_code_marked(source: str) -> str:
-    """Half of the C is module bodies and wrappers. Not optimising those halves the build time."""
-    source = edited(source, r"(?m)^(?=char CPyDef_\w+__top_level__\(void\) \{)", "RUNS_ONCE ")
-    source = edited(source, r"(?m)^(?=PyObject \*CPyPy_\w+\(.*\{$)", "__attribute__((cold)) ")
-    source = edited(source, r"(?m)^ *CPy_AddTraceback\(.*\n", "")
-    return edited(source, _LAST_INCLUDE, rf"\g<0>{_HINTS}")
+def split(source: str) -> tuple[str, str]:
+    """The code that does the work, and the glue: module bodies, wrappers, getters and setters.
+
+    The glue is over half of the C. It is compiled beside the rest, and is not worth optimising.
+    """
+    last_include = found(source, _LAST_INCLUDE)[0]
+    includes, _, glue = source.partition(last_include)
+    glue = edited(glue, r"(?m)^static (?=CPyVTableItem \w+\[\d+\];)", "")
+    vtables = [f"extern {line}" for line in found(glue, r"(?m)^CPyVTableItem \w+\[\d+\];")]
+    free_list = r"(?m)^\S.*_free_instance;$"
+    functions = found(glue, _WORKING_FUNCTION)
+    work = [
+        includes + last_include + _RARE_CALLS,
+        *vtables,
+        *found(glue, free_list),
+        *[f"{signature};" for signature, _ in functions],
+        *[f"{signature} {{\n{body}}}" for signature, body in functions],
+    ]
+    # mypyc's runtime stays with the work. The glue needs only those of its headers.
+    headers = edited(includes, r"(_extra_ops|_api)\.c>", r"\1.h>")
+    headers = edited(headers, r"#include <\w+\.c>\n", "")
+    glue = edited(edited(glue, free_list, ""), _WORKING_FUNCTION, r"\1;")
+    return without_tracebacks("\n".join(work)), headers + last_include + glue
+
+
+def without_tracebacks(source: str) -> str:
+    """A call on each error path would keep small functions from being inlined."""
+    return edited(source, r"(?m)^ *CPy_AddTraceback\(.*\n", "")
+
+
+def without_python_header(shim: str) -> str:
+    """Each module has a shim that loads the one library. `Python.h` is most of its compile time."""
+    return edited(shim, r"#include <Python\.h>\n", _SHIM_DECLARATIONS)

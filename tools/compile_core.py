@@ -7,14 +7,17 @@ import importlib
 import os
 import platform
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import c_edits
 import python_edits
 from mypyc.build import mypycify
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CORE = "page2md/core/**/[!_]*.py"
+GLUE = "glue.c"
 
 # The core imports libraries that have no types, or that the build does not install.
 MYPY_FLAGS = ["--ignore-missing-imports", "--follow-imports=silent"]
@@ -46,35 +49,62 @@ def edit_python(paths: list[Path]) -> None:
         sys.exit(f"primitives with no definition in Python: {', '.join(sorted(unclaimed))}")
 
 
-def edit_c(library: Extension, is_optimised: bool) -> None:
+def edit_c(library: Extension, shims: list[Extension]) -> None:
     (path,) = [path for path in map(Path, library.sources) if path.name == "__native__core.c"]
     source = c_edits.with_safe_deallocators(path.read_text("utf-8"))
+    if HAS_GNU_C:
+        source, glue = c_edits.split(source)
+        path.with_name(GLUE).write_text(glue, "utf-8")
+        for shim in [Path(name) for extension in shims for name in extension.sources]:
+            shim.write_text(c_edits.without_python_header(shim.read_text("utf-8")), "utf-8")
     if HAS_VECTORS:
         source = c_edits.with_header(source, python_edits.HEADER.resolve().as_posix())
-    if HAS_GNU_C and is_optimised:
-        source = c_edits.with_cold_code_marked(source)
     path.write_text(source, "utf-8")
 
 
-def build(extensions: list[Extension]) -> None:
-    arguments = ["build_ext", "--inplace", "--force", f"--parallel={os.cpu_count() or 1}"]
-    setup(packages=[], ext_modules=extensions, script_args=arguments)
+class BuildCore(build_ext):
+    """Compiles the library, which comes first, and the shims side by side."""
+
+    def build_extensions(self) -> None:
+        library, *shims = self.extensions
+        (work,) = library.sources
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            objects = [
+                pool.submit(self._compile, work, INLINING),
+                pool.submit(self._compile, str(Path(work).with_name(GLUE)), ["-O0"]),
+            ]
+            list(pool.map(self.build_extension, shims))
+        library.sources = []
+        library.extra_objects = [each.result() for each in objects]
+        self.build_extension(library)
+
+    def _compile(self, source: str, flags: list[str]) -> str:
+        library = self.extensions[0]
+        (compiled,) = self.compiler.compile(
+            [source],
+            output_dir=self.build_temp,
+            include_dirs=library.include_dirs,
+            extra_postargs=[*library.extra_compile_args, *WARNINGS, *flags],
+        )
+        return str(compiled)
 
 
 def main() -> None:
-    level = os.environ.get("MYPYC_OPT_LEVEL", "3")
     paths = sorted(Path().glob(CORE))
     edit_python(paths)
     library, *shims = mypycify(
         [*MYPY_FLAGS, *map(str, paths)],
-        opt_level=level,
+        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "3"),
         debug_level="0",
         group_name="page2md._core",
     )
-    edit_c(library, level != "0")
-    if HAS_GNU_C:
-        library.extra_compile_args = [*library.extra_compile_args, *WARNINGS, *INLINING]
-    build([library, *shims])
+    edit_c(library, shims)
+    setup(
+        packages=[],
+        ext_modules=[library, *shims],
+        cmdclass={"build_ext": BuildCore} if HAS_GNU_C else {},
+        script_args=["build_ext", "--inplace", "--force"],
+    )
 
 
 if __name__ == "__main__":
