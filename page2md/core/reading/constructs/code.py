@@ -71,6 +71,7 @@ _IN_LINE: Final = 8
 _IS_BOX: Final = 16  # a plain block, after which a `br` makes an empty line
 _IS_CODE: Final = 32
 _LONGEST_TOOL: Final = 32
+_MOST_TOOLS: Final = 4  # in a row; with no limit, each of many would look past all the others
 
 
 @final
@@ -91,10 +92,14 @@ class ToolProbe(Probe):
     def __init__(self, needs_code: bool) -> None:
         super().__init__()
         self._needs_code = needs_code
+        self._later_tools: i64 = 0
         self._text: Final = Snippet(_LONGEST_TOOL)
 
     def skips(self, element: HtmlElement) -> bool:
         is_next_tool = not self.is_inside and element.cues & cues.CODE_TOOL != 0
+        if is_next_tool:
+            self._later_tools += 1
+            self.is_settled = self._later_tools > _MOST_TOOLS
         return super().skips(element) or element.name == tags.BUTTON or is_next_tool
 
     def enter(self, element: HtmlElement) -> None:
