@@ -270,6 +270,9 @@ class BlockWriter:
         self._start_kind(PARAGRAPH)
         self._prefix_in_cell(self._nesting.start_flat_item(level, is_numbered, number))
 
+    def is_in_item(self) -> bool:
+        return self._nesting.frame is not None and self._nesting.frame.kind <= NUMBERED_ITEM
+
     def is_list_numbered(self) -> bool:
         return self._nesting.is_list_numbered()
 

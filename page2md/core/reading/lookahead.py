@@ -19,7 +19,7 @@ from page2md.core.reading.embedded import EmbeddedArticle
 from page2md.core.reading.precedence import LEXICON
 from page2md.core.reading.probe import Probe
 from page2md.core.reading.reader import PageReader
-from page2md.core.reading.verdicts import ON_SCREEN
+from page2md.core.reading.verdicts import ON_SCREEN, ORDINARY
 
 BUDGET: Final = 64 << 10
 """The bytes of tags and text that one probe may see."""
@@ -110,11 +110,11 @@ class Lookahead(EventSink):
 
     def _read(self, tag: Tag) -> bool:
         """Hand the reader an element; false if it wants a probe's verdict first."""
-        self._element.read(tag)
-        return self._offer(self._element)
+        element = self._element
+        element.read(tag)
+        return self._open_or_probe(element, self._reader.probe_for(element))
 
-    def _offer(self, element: HtmlElement) -> bool:
-        probe = self._reader.probe_for(element)
+    def _open_or_probe(self, element: HtmlElement, probe: Probe | None) -> bool:
         if probe is not None:
             self._probe = probe
             self._budget = BUDGET
@@ -191,13 +191,14 @@ class Lookahead(EventSink):
         element = self._element
         tape.load_tag(data, at, self._tag)
         element.read(self._tag)
+        is_shown = self._is_shown or probe.verdict == ON_SCREEN
+        if is_shown:
+            element.show()
+        following: Probe | None = None
         if probe.verdict == ON_SCREEN:
-            element.show()
-            self._is_shown = not self._offer(element)
-            return
-        if self._is_shown:
-            element.show()
-            self._is_shown = False
-        element.verdict = probe.verdict
-        if not self._reader.open(element):
-            self._skipped = 1
+            following = self._reader.probe_for(element)
+        elif probe.verdict == ORDINARY:
+            following = self._reader.next_probe(element)
+        else:
+            element.verdict = probe.verdict
+        self._is_shown = not self._open_or_probe(element, following) and is_shown

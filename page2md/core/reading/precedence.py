@@ -1,8 +1,8 @@
 """Which construct reads an element, when several could.
 
-An element is offered to each row that has its name or one of its cues, from the top. The first
-construct to ask for a probe gets it, and the first to start the element keeps it. So a link with
-the class `katex` is a formula if it holds TeX, and else a link.
+An element is offered to each row that has its name or one of its cues, from the top. The rows probe
+it in turn until one has a verdict, and the first to start it keeps it. So a link with the class
+`math` is a formula if it holds TeX, and else a link.
 
 To add a construct:
 
@@ -73,12 +73,12 @@ _ROWS: Final[list[tuple[type[Construct], cues.Rules, str, int, int]]] = [
     (code.CodeTools, gutters.RULES, "", cues.CODE_TOOL, SHOWN | HIDES_ITSELF),
     (hyperlinks.Hyperlinks, hyperlinks.RULES, "a", _ANCHOR, SHOWN),
     (buttons.Buttons, {}, "button", 0, SHOWN),
+    (callouts.Callouts, callouts.RULES, "", _CALLOUT, SHOWN),
     (table_kinds.Tables, table_kinds.RULES, table_kinds.NAMES, 0, _EVEN_HIDDEN),
     (grids.Grids, grids.RULES, "", cues.EXPORT, SHOWN),
     (media.Media, media.RULES, media.NAMES, 0, SHOWN),
     (drawings.Drawings, {}, "svg", 0, SHOWN),
     (lists.Lists, lists.RULES, lists.NAMES, EDITOR_ITEM, SHOWN),
-    (callouts.Callouts, callouts.RULES, "", _CALLOUT, SHOWN),
     (definitions.Definitions, {}, definitions.NAMES, 0, SHOWN),
     (code.CodeBlocks, code.RULES, "", _CODE, _EVEN_HIDDEN),
     (structure.Structure, {}, structure.NAMES, 0, SHOWN),

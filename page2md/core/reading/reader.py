@@ -118,12 +118,14 @@ class PageReader:
             ]
         )
         self._rows: i64 = 0  # of the precedence, that the element about to open is offered to
+        self._rows_to_ask: i64 = 0  # those of them that may still want a probe
         self._probing_row: i64 = 0
 
     def probe_for(self, element: HtmlElement) -> Probe | None:
         """What must look ahead before this element can be opened. It is asked of each."""
         if self._prose.is_holding:
             self._prose.flush()
+        self._rows_to_ask = 0
         if self._code.is_open:
             return self._code.probe_within(element)
         if self._scope.has(s.IGNORES_TEXT):
@@ -132,14 +134,18 @@ class PageReader:
         rows = self._rows = precedence.rows_for(element)
         if rows == 0:
             return None
-        rows &= precedence.rows_that_probe(self._place_of(element))
-        while rows:
-            row = precedence.top_row(rows)
+        self._rows_to_ask = rows & precedence.rows_that_probe(self._place_of(element))
+        return self.next_probe(element)
+
+    def next_probe(self, element: HtmlElement) -> Probe | None:
+        """That of a later row, once a probe has found the element to be ordinary."""
+        while self._rows_to_ask:
+            row = precedence.top_row(self._rows_to_ask)
+            self._rows_to_ask &= self._rows_to_ask - 1
             probe = self._constructs[row].probe_for(element)
             if probe is not None:
                 self._probing_row = row
                 return probe
-            rows &= rows - 1
         return None
 
     def open(self, element: HtmlElement) -> bool:

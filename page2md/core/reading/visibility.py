@@ -177,6 +177,8 @@ class Visibility(Construct):
             or scope.has(IN_LINK | IN_BUTTON)
         ):
             return None
+        if element.cues & cues.TAB_PANEL:
+            return None
         if element.hiding == hidden.ARIA_HIDDEN:
             return self._probe_for_prose(element)
         # A fallback ends the open paragraph, which a tooltip in a sentence must not do.

@@ -21,8 +21,11 @@ from page2md.core.reading.verdicts import (
 
 _LONGEST_TEXT: Final = 24
 _GLYPHS: Final = "#¶§◆ⓘ🔗⚓∞⌗↩↑↵⤴^ \xa0\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff"
-_HEADING_TOOL: Final = re.compile(
-    r"\[? ?(?:edit|edit source|permalink|(?:copy |direct )?link|anchor|copy) ?\]?"
+_LONGEST_TOOL: Final = 48
+_HEADING_TOOL: Final = re.compile(r"\[ ?(?:edit|edit source|link|anchor) ?\]|\[? ?permalink ?\]?")
+# These may be the heading's own text, unless some came before.
+_TRAILING_TOOL: Final = re.compile(
+    r"edit(?: source)?|anchor|copy|(?:perma|copy |direct |anchor )?link(?: to (?:this|here)\b.*)?"
 )
 _NUMBER: Final = re.compile(r"[\[(]? ?(?:[0-9]{1,4}|[a-z*†‡]|(?:note|nb)\s[0-9]{1,3}) ?[\])]?\.?")
 _NOTE_TARGET: Final = re.compile(rb"fn|ftn|foot|note|cite|ref|edn")
@@ -40,16 +43,19 @@ def _is_glyph(text: str) -> bool:
 class AnchorProbe(Probe):
     """Reads a short link, or a raised element that may hold one."""
 
-    def __init__(self, root: HtmlElement, is_raised: bool, is_in_heading: bool) -> None:
+    def __init__(
+        self, root: HtmlElement, is_raised: bool, is_in_heading: bool, follows_text: bool
+    ) -> None:
         super().__init__()
         self._is_link = root.name == tags.A
         self._is_raised = is_raised
         self._is_in_heading = is_in_heading
+        self._follows_text = follows_text
         self._may_go = self._is_link or root.cues & (cues.PERMALINK | cues.ICON) != 0
         self._is_mark = self._has_picture = False
         self.href = b""
         self.label = b""  # its text, with no spaces
-        self._text: Final = Snippet(_LONGEST_TEXT)
+        self._text: Final = Snippet(_LONGEST_TOOL if is_in_heading else _LONGEST_TEXT)
         self.enter(root)
 
     def skips(self, element: HtmlElement) -> bool:
@@ -86,8 +92,12 @@ class AnchorProbe(Probe):
     def _judge(self, text: str) -> i64:
         if self._may_go and _is_glyph(text) and not self._is_mark:
             return PERMALINK
-        if self._is_in_heading and self._may_go and _HEADING_TOOL.fullmatch(text.lower()):
-            return PERMALINK
+        if self._is_in_heading and self._may_go:
+            words = text.lower()
+            if _HEADING_TOOL.fullmatch(words) or (
+                self._follows_text and _TRAILING_TOOL.fullmatch(words)
+            ):
+                return PERMALINK
         is_bracketed = text[0] == "[" and text[-1] == "]"
         if b"#" in self.href:
             if self._is_mark:

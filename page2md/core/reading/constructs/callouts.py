@@ -13,7 +13,7 @@ from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet
 from page2md.core.reading.prose import Prose
-from page2md.core.reading.scope import IN_CALLOUT, ReadingScope
+from page2md.core.reading.scope import HAS_DATA_ROWS, IN_CALLOUT, ReadingScope
 from page2md.core.reading.verdicts import CALLOUT, ORDINARY
 
 RULES: Final[cues.Rules] = {
@@ -44,10 +44,23 @@ _ALERTS: Final = {
 }
 _ICON_WORDS: Final = b"note info tip important warning caution".split()
 _TITLE_BLOCKS: Final = (tags.P, tags.DIV, tags.SUMMARY, tags.DT, tags.TH, tags.TD)
-_BOXES: Final = (tags.ASIDE, tags.BLOCKQUOTE, tags.DETAILS, tags.DIV, tags.DL, tags.P, tags.SECTION)
+_BOXES: Final = (
+    tags.ASIDE,
+    tags.BLOCKQUOTE,
+    tags.DETAILS,
+    tags.DIV,
+    tags.DL,
+    tags.P,
+    tags.SECTION,
+    tags.TABLE,
+)
 _WORDS: Final = re.compile(rb"[a-z]+")
 _KIND_ATTRIBUTE: Final = re.compile(rb"""\sdata-(?:callout|callout-type|type)=["']?(\w+)""")
-_TITLE: Final = re.compile(rb"(note|info|tip|important|warning|caution)( ?[:!.])?", re.IGNORECASE)
+_TITLE: Final = re.compile(
+    rb"(?:\xe2[\x84-\xad].|\xf0\x9f..|\xef\xb8\x8f| )*"  # emoji
+    rb"(note|info|tip|important|warning|caution)( ?[:!.])?",
+    re.IGNORECASE,
+)
 _TITLE_ROOM: Final = 64
 _LONGEST_GUESS: Final = 4096  # more text than this under a class such as "note" is the page
 
@@ -76,11 +89,14 @@ def _alert_named_by(element: HtmlElement) -> bytes:
 class CalloutProbe(Probe):
     """Finds the title to omit, and that a call-out known only by a common word is a small one."""
 
-    def __init__(self, alert: bytes, is_certain: bool) -> None:
+    def __init__(self, alert: bytes, is_certain: bool, is_table: bool) -> None:
         super().__init__()
         self.alert = alert
         self.title = b""
-        self._is_certain = is_certain
+        self._is_certain = is_certain and not is_table
+        self._is_table = is_table
+        self._rows: i64 = 0
+        self._first_row_size: i64 = 0
         self._start: Final = Snippet(_TITLE_ROOM)
         self._size: i64 = 0
         self._has_heading_title = False
@@ -93,6 +109,10 @@ class CalloutProbe(Probe):
         if element.is_heading() and element.tag.name == element.name:
             self._has_heading_title = self._has_heading_title or self._start.size == 0
             self.is_settled = element.name <= tags.H2 and not self._is_certain
+        elif element.name == tags.TR and self._is_table:
+            self._rows += 1
+            self._first_row_size = self._start.size
+            self.is_settled = self._rows > 2
         elif element.name == tags.IMG and self._start.size == 0:
             alt = element.tag.value(attrs.ALT)
             alert = alert_of_icon(alt)
@@ -113,28 +133,33 @@ class CalloutProbe(Probe):
             self.is_settled = True
 
     def end(self) -> None:
-        title = self._find_title()
-        if title:
-            self.alert = _ALERTS[title.rstrip(b" :!.").lower()]
-            if not self._has_heading_title or len(title) in self._block_edges:
-                self.title = title.replace(b" ", b"")
-        elif len(self._icon_word) in self._block_edges and self._start.value().startswith(
-            self._icon_word
-        ):
-            self.title = self._icon_word
-        self.settle(CALLOUT if self.alert else ORDINARY)
-
-    def _find_title(self) -> bytes:
-        """The first word, if it names a kind and stands apart: `Note: x`, but not `Note that`."""
         text = self._start.value()
-        match = _TITLE.match(text)
+        end = self._title_end(text, 0)
+        if end == 0 and len(self._icon_word) in self._block_edges:
+            end = len(self._icon_word) if text.startswith(self._icon_word) else 0
+        elif end in self._block_edges and text[end:].lstrip().lower().startswith(
+            self.alert.lower()
+        ):
+            end = self._title_end(text, end) or end  # the first paragraph names the kind again
+        if not self._has_heading_title or end in self._block_edges:
+            self.title = text[:end].replace(b" ", b"")
+        # In a table, only the title or an icon may stand beside the text, or above it.
+        is_data = self._is_table and (self._first_row_size > end or not (end or self._icon_word))
+        self.settle(CALLOUT if self.alert and not is_data else ORDINARY)
+
+    def _title_end(self, text: bytes, start: int) -> int:
+        """Past a word that names a kind and stands apart: `Note: x`, but not `Note that`. Or 0."""
+        match = _TITLE.match(text, start)
         if match is None:
-            return b""
+            return 0
         word_end, end = match.end(1), match.end()
-        if end > word_end and (end in self._tag_edges or text[end : end + 1] in b" "):
-            return match[0]
-        is_set_off = word_end in self._tag_edges and not text[word_end:].lstrip()[:1].islower()
-        return match[1] if is_set_off or word_end in self._block_edges else b""
+        if end == word_end or not (end in self._tag_edges or text[end : end + 1] in b" "):
+            is_set_off = word_end in self._tag_edges and not text[word_end:].lstrip()[:1].islower()
+            if not (is_set_off or word_end in self._block_edges):
+                return 0
+            end = word_end
+        self.alert = _ALERTS[match[1].lower()]
+        return end
 
     def _add_edge(self, is_block: bool) -> None:
         if is_block:
@@ -153,9 +178,16 @@ class Callouts(Construct):
 
     def probe_for(self, element: HtmlElement) -> Probe | None:
         is_box = element.name >= tags.COUNT or element.name in _BOXES
-        if not is_box or element.cues & cues.NOTE_LIST or self._writer.is_in_line:
+        if (
+            not is_box
+            or element.cues & inline_style.EDITOR_ITEM
+            or element.cues & cues.NOTE_LIST
+            or self._writer.is_in_line
+        ):
             return None
-        self._probe = CalloutProbe(_alert_named_by(element), element.cues & cues.CALLOUT != 0)
+        self._probe = CalloutProbe(
+            _alert_named_by(element), element.cues & cues.CALLOUT != 0, element.name == tags.TABLE
+        )
         return self._probe
 
     def start(self, element: HtmlElement) -> bool:
@@ -164,7 +196,7 @@ class Callouts(Construct):
             return False
         self._writer.start_quote(probe.alert)
         self._prose.omit(probe.title)
-        scope.context = scope.context & ~inline_style.BOLD | IN_CALLOUT
+        scope.context = scope.context & ~(inline_style.BOLD | HAS_DATA_ROWS) | IN_CALLOUT
         return True
 
     def end(self, exits: i64) -> None:

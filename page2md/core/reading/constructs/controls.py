@@ -30,8 +30,8 @@ RULES: Final[cues.Rules] = {
         " .mw-editsection .editsection .mw-jump-link .viewcode-link .anchorjs-link"
         " .mw-cite-backlink .footnote-back .footnote-backref .data-footnote-backref"
         " .reversefootnote .footnote-return .footnotes-sep"
-        # LaTeXML writes out the number of a note a second time.
-        " .ltx_tag_note"
+        # LaTeXML's second number of a note, and its link to download a listing.
+        " .ltx_tag_note .ltx_listing_data"
     ),
     cues.MAYBE_CONTROL: (
         ".rightside .hideme .only-dark .dark-only .dark-image .ltx_tag_item .tooltiptext"

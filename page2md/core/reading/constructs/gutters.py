@@ -20,6 +20,7 @@ RULES: Final[cues.Rules] = {
         " .line-numbers-rows .react-syntax-highlighter-line-number .codelinenumber_ .crayon-nums"
         " .urvanov-syntax-highlighter-nums .cm-gutters .codemirror-gutters .codemirror-linenumber"
         " .example-line-numbers .src-line-numbers .pre-numbering .code-line-number"
+        " .ltx_tag_listingline"
     ),
     inline_style.UNSELECTABLE: ".select-none .user-select-none",
 }

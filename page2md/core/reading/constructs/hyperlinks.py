@@ -66,7 +66,9 @@ class Hyperlinks(Construct):
                 is_inline and (is_in_heading or element.cues & (inline_style.RAISED | cues.ICON))
             ):
                 return None
-        self._probe = AnchorProbe(element, self._scope.has(inline_style.RAISED), is_in_heading)
+        self._probe = AnchorProbe(
+            element, self._scope.has(inline_style.RAISED), is_in_heading, self._writer.has_text
+        )
         return self._probe
 
     def replaces(self, element: HtmlElement) -> bool:

@@ -9,7 +9,7 @@ from page2md.core.html.tag import Tag
 # A class that says that it names a language.
 _NAMING_CLASS: Final = re.compile(
     rb"(?:^|\s)(?:language[-_]|lang[-_:]|highlight-(?:source-|text-)?|mw-highlight-lang-|brush:\s*"
-    rb"|code-lang-|code-language-)([\w+#.-]+)"
+    rb"|code-lang-|code-language-|ltx_lst_language_)([\w+#.-]+)"
 )
 # Any other class counts only if it is a name that we know, perhaps after one of these.
 _PREFIX: Final = re.compile(rb"^(?:sp|src|type|source|syntax|code|hljs|cm-s|sh)[-_]")

@@ -31,6 +31,7 @@ RULES: Final[cues.Rules] = {
 _LIST_LEVEL: Final = re.compile(rb"\blst-\w+-([0-8])\b|\b(?:bulleted|to-do)-list\b")  # Docs, Notion
 _QUILL_LEVEL: Final = re.compile(rb"\bql-indent-([1-9])\b")
 _TICK: Final = re.compile(rb"""(?:--en-checked:\s*|\saria-checked=["']?)(true|false)""")
+_OF_EDITORS: Final = 1 << attrs.DATA_LIST | 1 << attrs.ARIA_LEVEL
 _CHECKED: Final = WordTable({"checked": 1})
 
 _NUMBERED: Final = re.compile(rb"\(?(?:(?:[0-9]+\.)*([0-9]{1,9})[.)]?|[A-Za-z]{1,5}[.)])")
@@ -127,7 +128,7 @@ class Lists(Construct):
             step = -1 if is_counted or element.tag.has(attrs.START) else 1
         self._writer.start_list(is_numbered, element.tag.number(attrs.START, first), step)
         self._scope.exits |= s.END_LIST
-        self._scope.context &= ~s.IN_TASK_LIST
+        self._scope.context &= ~(s.IN_TASK_LIST | s.IN_DONE_LIST)
         if element.cues & cues.LIST_DIALECT:
             classes = element.tag.value(attrs.CLASS)
             match = _LIST_LEVEL.search(classes)
@@ -137,6 +138,11 @@ class Lists(Construct):
                 self._scope.context |= s.IN_TASK_LIST
         elif is_numbered and step == 1 and _may_continue(element):
             self._writer.flatten_list(0)
+        elif element.tag.attribute_count == 1 and element.tag.present == 0:
+            state = element.tag.find(b"data-checked")  # Quill 1 has a list for each run of tasks
+            if state is not None:
+                self._writer.flatten_list(0)
+                self._scope.context |= s.IN_TASK_LIST | (s.IN_DONE_LIST if state == b"true" else 0)
 
     def _start_item(self, element: HtmlElement) -> None:
         scope, tag = self._scope, element.tag
@@ -144,23 +150,27 @@ class Lists(Construct):
         if scope.exits & s.END_NOTE:
             return
         scope.exits |= s.END_ITEM
-        if element.cues & (cues.LIST_DIALECT | inline_style.EDITOR_ITEM) or tag.has(
-            attrs.DATA_LIST
+        if (
+            element.cues & (cues.LIST_DIALECT | inline_style.EDITOR_ITEM)
+            or tag.present & _OF_EDITORS
         ):
             self._start_editor_item(element)
         else:
             self._writer.start_item(tag.number(attrs.VALUE, -1))
         if scope.has(s.IN_TASK_LIST):
-            self._writer.task_box(element.has_class(_CHECKED) != 0)
+            self._writer.task_box(scope.has(s.IN_DONE_LIST) or element.has_class(_CHECKED) != 0)
 
     def _start_editor_item(self, element: HtmlElement) -> None:
         tag, writer = element.tag, self._writer
         classes, kind = tag.value(attrs.CLASS), tag.value(attrs.DATA_LIST)
         indent = _QUILL_LEVEL.search(classes)
+        level = tag.number(attrs.ARIA_LEVEL, 1)
         is_quill = kind in (b"ordered", b"bullet", b"checked", b"unchecked")
         if indent is not None or is_quill:
             is_numbered = kind == b"ordered" if is_quill else writer.is_list_numbered()
             writer.start_flat_item(int(indent[1]) if indent else 0, is_numbered, -1)
+        elif level > 1 and not writer.is_in_item():  # as Google Docs pastes it
+            writer.start_flat_item(level - 1, writer.is_list_numbered(), -1)
         else:
             writer.start_item(tag.number(attrs.VALUE, -1))
         tick = _TICK.search(tag.source, tag.name_end, tag.end)

@@ -80,6 +80,7 @@ class TableProbe(Probe):
         classes = root.tag.value(attrs.CLASS)
         self._equations: Final = _Equations(b"eqn" in classes or b"equation" in classes)
         self._is_in_callout = is_in_callout
+        self.has_title_row = False  # its first row is one cell, with a heading
         self._has_headers = False
         self._rows: i64 = 0
         self._full_rows: i64 = 0  # those with text in several cells
@@ -127,6 +128,13 @@ class TableProbe(Probe):
         elif element.is_heading() or name == tags.FORM or name == tags.HR:
             if self._full_rows == 0:
                 self._has_blocks = True
+            if (
+                self._rows == 0
+                and self._cells == 1
+                and self._cell_size == 0
+                and element.is_heading()
+            ):
+                self.has_title_row = True
             if name == tags.H1:
                 self._settle_as_layout()
         elif is_code:
@@ -181,6 +189,7 @@ class TableProbe(Probe):
 
     def _start_cell(self, element: HtmlElement) -> None:
         self._cells += 1
+        self.has_title_row = self.has_title_row and self._rows > 0
         self._cell_size = self._cell_blocks = self._code_lines = 0
         if element.name == tags.TH and not element.cues & cues.PRESENTATION:
             self._has_headers = True
@@ -216,13 +225,15 @@ class Tables(Construct):
         self._scope: Final = scope
         self._writer: Final = writer
         self._code: Final = code
+        self._probe: TableProbe | None = None
+        self._awaits_title = False
 
     def probe_for(self, element: HtmlElement) -> Probe | None:
         if element.name != tags.TABLE or self._scope.has(s.IN_DATA_TABLE):
             return None
-        return TableProbe(
-            element, self._scope.has(s.IN_CALLOUT) and not self._scope.has(s.IN_HIDDEN)
-        )
+        is_in_callout = self._scope.has(s.IN_CALLOUT) and not self._scope.has(s.IN_HIDDEN)
+        self._probe = TableProbe(element, is_in_callout)
+        return self._probe
 
     def start(self, element: HtmlElement) -> bool:
         name = element.name
@@ -253,6 +264,8 @@ class Tables(Construct):
         scope = self._scope
         is_layout = element.verdict == LAYOUT or element.cues & cues.PRESENTATION != 0
         scope.context &= ~s.IN_EQUATIONS
+        self._awaits_title = self._probe is not None and self._probe.has_title_row
+        self._probe = None
         if element.verdict == CODE:
             self._code.start(element)
         elif element.verdict == EQUATIONS:
@@ -268,7 +281,10 @@ class Tables(Construct):
         scope, tag = self._scope, element.tag
         scope.context |= s.IN_CELL
         scope.exits |= s.HOLDS_LABEL
-        if scope.has(s.HAS_DATA_ROWS):
+        if self._awaits_title:  # what is in no cell comes out before the table
+            self._awaits_title = False
+            scope.context &= ~s.HAS_DATA_ROWS
+        elif scope.has(s.HAS_DATA_ROWS):
             columns, rows = tag.number(attrs.COLSPAN, 1), tag.number(attrs.ROWSPAN, 1)
             if element.cues & cues.RENAMED and (span := _LATEX_SPAN.search(tag.value(attrs.CLASS))):
                 columns = int(span[1])

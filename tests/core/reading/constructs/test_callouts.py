@@ -58,6 +58,22 @@ CASES = {
         "<div class=note><table><tr><th>a<th>b<tr><td>1<td>2</table></div>",
         "> [!NOTE]\n> | a | b |\n> | --- | --- |\n> | 1 | 2 |",
     ),
+    "emoji before the title": (
+        "<div class=callout><span>⚠️</span> <p class=callout-title>Warning<p>a</div>",
+        "> [!WARNING]\n> a",
+    ),
+    "kind named twice": (
+        "<div class=admonition><p class=admonition-title>Note<p><b>Note:</b> a</div>",
+        "> [!NOTE]\n> a",
+    ),
+    "table as the box": (
+        "<table class=note><tr><th>Note<tr><td><p>a<p>b</table>",
+        "> [!NOTE]\n> a\n>\n> b",
+    ),
+    "table of notes": (
+        "<table class=note><tr><th>Note<th>Hz<tr><td>A<td>440</table>",
+        "| Note | Hz |\n| --- | --- |\n| A | 440 |",
+    ),
 }
 
 

@@ -103,6 +103,12 @@ CASES = {
         "```\na\n\n b\n```",
     ),
     "a fixed-width font alone": ("<div style='font-family:monospace'>a</div>", "a"),
+    "listing of latexml": (
+        "<div class='ltx_listing ltx_lst_language_C'><div class=ltx_listing_data><a href=x>"
+        "⬇</a></div><div class=ltx_listingline><span class=ltx_tag_listingline>1</span>a\n"
+        "</div></div>",
+        "```c\na\n```",
+    ),
 }
 
 

@@ -7,6 +7,11 @@ CASES = {
     "glyph in a span": ("<h2>T<span class=anchor>#</span></h2>", "## T"),
     "touching": ("<a class=t href=/a>a</a><a class=t href=/b>b</a>", "[a](/a) [b](/b)"),
     "end inside a block": ("<a href=/x><p>a</a> b", "[a](/x) b"),
+    "permalink in words": ("<h2>T<a href=#t>Permalink to this heading</a></h2>", "## T"),
+    "heading that is such a word": (
+        "<h2><a href=#link>Link</a></h2><h2><a href=#copy>Copy</a></h2>",
+        "## Link\n\n## Copy",
+    ),
 }
 
 

@@ -60,6 +60,18 @@ CASES = {
         "<ul><li class=blockList><h4>go</h4><p>a</ul><ul><li class=blocklist>b</ul>",
         "#### go\n\na\n\n- b",
     ),
+    "levels for screen readers": (
+        "<ul><li aria-level=1>a<li aria-level=2>b<li aria-level=2>c</ul>",
+        "- a\n  - b\n  - c",
+    ),
+    "levels that are nested already": (
+        "<ul><li aria-level=1>a<ul><li aria-level=2>b<li aria-level=2>c</ul></ul>",
+        "- a\n  - b\n  - c",
+    ),
+    "tasks of quill 1": (
+        "<ul data-checked=true><li>a</ul><ul data-checked=false><li>b</ul>",
+        "- [x] a\n- [ ] b",
+    ),
 }
 
 

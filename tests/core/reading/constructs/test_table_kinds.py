@@ -45,6 +45,15 @@ CASES = {
         "<table><tr><th>ann<td><div id=post_message_7>a</div><tr><th>bo<td>b</table>",
         "ann\n\na\n\nbo\n\nb",
     ),
+    "heading in the first row": (
+        "<table><tr><td colspan=2><h2>T</h2><tr><td>a<td>b<tr><td>c<td>d</table>",
+        "## T\n\n| | |\n| --- | --- |\n| a | b |\n| c | d |",
+    ),
+    "headings as headers": (
+        "<table><tr><th><h3>a</h3><th><h3>b</h3><tr><td>c<td>d</table>",
+        "| a | b |\n| --- | --- |\n| c | d |",
+    ),
+    "a class that another row probes first": ("<table class=rightside><tr><td>a</table>", "a"),
 }
 
 
