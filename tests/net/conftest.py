@@ -10,6 +10,7 @@ import sys
 import threading
 from base64 import b64decode
 from contextlib import ExitStack, suppress
+from copy import copy
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -90,7 +91,7 @@ class Handler(BaseHTTPRequestHandler):
         return self.server.protocol
 
     def do_GET(self):
-        self.server.requests.append(self)
+        self.server.requests.append(copy(self))  # a kept connection uses this object again
         route = self.server.routes.get(self.path, lambda request: request.reply(status=404))
         with suppress(OSError):  # the client has hung up
             route(self)

@@ -57,7 +57,6 @@ class Client:
         self.close = self._connections.close
         self._headers = {
             "User-Agent": settings.user_agent,
-            "Accept": ACCEPT,
             "Accept-Encoding": ACCEPT_ENCODING,
         }
 
@@ -67,6 +66,7 @@ class Client:
         url: str,
         visit: Visit = AT_ONCE,
         *,
+        accept: str = ACCEPT,
         credentials: Credentials | None = None,
         uses_cache: bool = False,
     ) -> Iterator[FinalAnswer]:
@@ -82,7 +82,7 @@ class Client:
             with ExitStack() as stack:
                 with _naming(hop.href if redirects else None):
                     added = stack.enter_context(visit(hop, credentials))
-                    headers = self._merged(private, added)
+                    headers = self._merged({"Accept": accept}, private, added)
                     # What needs a password or a token is not left on disk.
                     slot = None if cache is None or private else CacheSlot(cache, hop, headers)
                     has_copy = is_conditional(added)

@@ -1,0 +1,109 @@
+"""Which URLs belong to a crawl, and which of them name the same page."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ada_url import normalize_url
+
+from page2md.core.html.tracking import without_tracking
+
+MAX_URL = 4096  # servers refuse longer ones, which come from links that grow at each step
+
+_PARTS = re.compile(r"(https?://)(?:[^/]*@)?([^/]*)([^?#]*)(?:\?([^#]*))?")
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_NEEDS_ESCAPE = b"%/?#&=+;"
+_INDEX = re.compile(r"(?<=/)(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp)\Z", re.IGNORECASE)
+_ENDING = re.compile(r"(?:/index)?(?:\.html?)?(?:\.md)?/?\Z")
+# Only endings that no page has: /docs/node.js and /api/array.zip may well be pages.
+_NO_PAGE = re.compile(
+    r"\.(?:png|jpe?g|gif|webp|avif|ico|pdf|epub|mp[34]|webm|woff2?|tgz|tar\.\w+|(?:rst|md)\.txt)\Z"
+)
+
+
+def address_of(url: str) -> str | None:
+    """The URL as it is requested and recorded: with no fragment, password or tracking."""
+    try:
+        parts = _PARTS.match(normalize_url(url))
+    except ValueError:
+        return None
+    if not parts or parts.end() > MAX_URL:
+        return None
+    scheme, host, path, query = parts.groups()
+    if not query:
+        return scheme + host + path
+    return without_tracking(f"{scheme}{host}{path}?{query}".encode()).decode()
+
+
+def key_of(address: str) -> str:
+    """The same for all spellings of a page: /%7Ea/index.html?y=1&x=2 and /~a/?x=2&y=1."""
+    path, mark, query = _unescaped(address).partition("?")
+    if "&" in query:
+        query = "&".join(sorted(query.split("&"), key=lambda pair: pair.partition("=")[0]))
+    return _INDEX.sub("", path) + mark + query
+
+
+def stem_of(address: str) -> str:
+    """The same for addresses that often, but not always, serve one page: /a, /A/ and /a.html?x."""
+    return _ENDING.sub("", re.sub("//+", "/", key_of(address).partition("?")[0].lower()), 1)
+
+
+def _unescaped(address: str) -> str:
+    def plain(escape: re.Match[str]) -> str:
+        code = int(escape[0][1:], 16)
+        return chr(code) if 32 < code < 127 and code not in _NEEDS_ESCAPE else escape[0].upper()
+
+    return _ESCAPE.sub(plain, address) if "%" in address else address
+
+
+def names_no_page(address: str) -> bool:
+    return "?" not in address and _NO_PAGE.search(address, len(origin_of(address))) is not None
+
+
+def origin_of(address: str) -> str:
+    return address[: address.index("/", len("https://"))]
+
+
+def folder_of(address: str) -> str:
+    return address.partition("?")[0].rpartition("/")[0] + "/"
+
+
+def common_folder(folder: str, address: str) -> str:
+    """Both must have the same origin."""
+    while not address.startswith(folder):
+        folder = folder_of(folder[:-1])
+    return folder
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """The pages under `folder`, and the folder's own address without its last slash."""
+
+    folder: str
+
+    @classmethod
+    def of_page(cls, given: str, final: str, links: Iterable[str]) -> "Scope":
+        """For a crawl that was `given` one address, and found its first page at `final`."""
+        # After example.com/docs/ led to www.example.com/docs/v2/, it is www.example.com/docs/.
+        moved = origin_of(final) + given.removeprefix(origin_of(given))
+        links = [final, *links]
+        scope = cls._around(moved, links)
+        return scope if scope.holds(final) else cls._around(final, links)
+
+    @classmethod
+    def _around(cls, address: str, links: list[str]) -> "Scope":
+        """/docs is a folder if something lies under it, and otherwise a page in /."""
+        below = address.partition("?")[0] + "/"
+        is_folder = not below.endswith("//") and any(link.startswith(below) for link in links)
+        return cls(below if is_folder else folder_of(address))
+
+    def holds(self, address: str) -> bool:
+        folder, path = _unescaped(self.folder), _unescaped(address.partition("?")[0])
+        return (path + "/").startswith(folder)
+
+    def address_within(self, url: str) -> str | None:
+        """Old links to a site that has moved to https still say http, and the other way round."""
+        if not (address := address_of(url)):
+            return None
+        address = self.folder.partition(":")[0] + address[address.index(":") :]
+        return address if self.holds(address) else None

@@ -1,0 +1,212 @@
+"""What a visit's result means for the crawl: a record or a copy, and which leads it adds.
+
+Results are settled in the order of their leads, and by nothing but the results before them. So a
+run that is stopped and resumed decides everything as an unbroken one does.
+"""
+
+from dataclasses import replace
+from functools import reduce
+
+from page2md.batch.crawling.copies import adds_nothing, sample_of
+from page2md.batch.crawling.frontier import Frontier, KnownPage, Result
+from page2md.batch.crawling.scope import (
+    Scope,
+    address_of,
+    common_folder,
+    folder_of,
+    key_of,
+    names_no_page,
+    origin_of,
+    stem_of,
+)
+from page2md.batch.crawling.shared import Shared
+from page2md.batch.crawling.visiting import COPY, OUTSIDE, Finding
+from page2md.batch.engine import Done
+from page2md.batch.job import Job, Outcome, Tally
+from page2md.batch.sources.entries import LEFT_OUT, Skipped
+from page2md.batch.workers.tasks import Payload, Report
+from page2md.findings import PageLeads
+from page2md.net.http.client import MAX_REDIRECTS
+from page2md.page import PageInfo, Provenance
+from page2md.transfer.compression import unpacked
+
+# A page that moves on after a longer wait is meant to be read, unless it is as short as a notice.
+_NOTICE_SECONDS = 30
+_NOTICE_CHARS = 500
+
+Verdict = Skipped | Report | None
+"""What stands for the visit in the output. With None, it is what the worker made."""
+
+
+class Settler:
+    def __init__(self, shared: Shared, frontier: Frontier, job: Job, depth: int | None) -> None:
+        self._shared = shared
+        self._frontier = frontier
+        self._job = job
+        self._max_depth = depth
+
+    def settle(self, finding: Finding, done: Done) -> Done:
+        verdict = self._judge(finding, done)
+        if isinstance(verdict, Skipped):
+            tally = Tally()
+            tally.count_skip(verdict)
+            verdict = Report(tally)
+        if verdict:
+            done = replace(done, report=verdict, output=Payload(self._job.options.limits, 0))
+        result: Result = "gone" if finding.kind == "gone" else "passed"
+        self._frontier.close_lead(finding.lead, "record" if done.report.outcomes else result)
+        return replace(done, progress=finding.lead.number)
+
+    def _judge(self, finding: Finding, done: Done) -> Verdict:
+        if finding.kind == "sitemap":
+            self._set_scope(self._scope_of_listed(finding.url))
+            self._frontier.set("has_read_sitemaps", True)
+            self.follow_listed(finding.lead.number)
+            return Report()
+        if finding.kind == "unchanged":
+            earlier = self._frontier.earlier_page(finding.url)
+            assert earlier
+            kept = Outcome(Provenance(earlier.url, url=earlier.url), "unchanged")
+            verdict = self._judge_page(finding, earlier, is_markdown=False)
+            return verdict or Report(Tally(unchanged=1), [(kept, 0)])
+        if not done.report.outcomes:
+            self._name_hops(finding, finding.url)
+            return None
+        [(outcome, _)] = done.report.outcomes
+        if outcome.info is None:
+            return self._judge_failure(finding)
+        leads = _take_leads(outcome.info)
+        if target := _refresh_target(finding.url, leads, outcome.info):
+            return self._move_on(finding, target)
+        output = done.output.chunks()
+        canonical = address_of(leads.canonical or "")
+        page = KnownPage(
+            url=finding.url,
+            title=outcome.info.title or "",
+            canonical=canonical if canonical and key_of(canonical) != key_of(finding.url) else None,
+            digest=finding.digest,
+            sample=sample_of(
+                unpacked(output) if self._job.compression else output, self._job.form.is_json_lines
+            ),
+            fetched_at=finding.fetched_at,
+            validators=dict(finding.validators),
+            links=[*leads.links, *filter(None, [leads.refresh])],
+        )
+        return self._judge_page(finding, page, outcome.info.via == "markdown")
+
+    def _judge_page(self, finding: Finding, page: KnownPage, is_markdown: bool) -> Verdict:
+        frontier, lead = self._frontier, finding.lead
+        scope = self._shared.scope or self._set_scope(
+            Scope.of_page(frontier.get("start"), page.url, page.links)
+        )
+        page.links = list(filter(None, map(scope.address_within, page.links)))
+        if original := self._original_of(page, is_markdown):
+            self._name_hops(finding, original)
+            # A copy can link to more than its original, but copies of copies can be endless.
+            if lead.detours < MAX_REDIRECTS:
+                self._follow(page.links, finding, MAX_REDIRECTS)
+            return COPY
+        if not lead.is_repeat and (canonical := self._unseen_canonical(page, scope)):
+            # The page is to be recorded under its canonical address, if it is the same there.
+            frontier.add_leads([canonical], lead.depth, lead.detours, lead.number)
+            frontier.add_leads([lead.url], lead.depth, lead.detours, lead.number, is_repeat=True)
+            return Report()
+        self._follow(page.links, finding, 0)
+        self._name_hops(finding, page.url)
+        if not self._shared.globs.allows(page.url):
+            frontier.add_name(page.url, "", lead.number)
+            return LEFT_OUT
+        frontier.add_page(page, lead.number)
+        return None
+
+    def _original_of(self, page: KnownPage, is_markdown: bool) -> str | None:
+        frontier = self._frontier
+        # Many sites offer guide.md beside guide.html.
+        if twin := frontier.twin_of(page, "title" if is_markdown else "digest"):
+            return twin
+        rivals = frontier.rivals_of(page, page.canonical and frontier.page_named(page.canonical))
+        return next((url for url, sample in rivals if adds_nothing(page.sample, sample)), None)
+
+    def _unseen_canonical(self, page: KnownPage, scope: Scope) -> str | None:
+        canonical = page.canonical and scope.address_within(page.canonical)
+        if not canonical or self._frontier.has_name(canonical):
+            return None
+        is_as_good = "?" not in page.url and stem_of(canonical) == stem_of(page.url)
+        return canonical if not is_as_good and self._shared.globs.allows(canonical) else None
+
+    def _judge_failure(self, finding: Finding) -> Verdict:
+        """In an update the page's file is kept, so its links of last time still count."""
+        frontier, url = self._frontier, finding.lead.url
+        if self._shared.scope is None:
+            return None
+        earlier_url = frontier.page_named(url, is_earlier=True)
+        if earlier_url and earlier_url != url and not finding.lead.detours:
+            return self._move_on(replace(finding, hops=[url]), earlier_url)
+        if earlier := frontier.earlier_page(url):
+            self._follow(earlier.links, finding, 0)
+            frontier.add_page(earlier, finding.lead.number)
+        elif not frontier.has_earlier_pages():
+            frontier.set("has_gaps", True)
+        return None
+
+    def _move_on(self, finding: Finding, url: str) -> Skipped:
+        lead, scope = finding.lead, self._shared.scope
+        if not (target := scope.address_within(url) if scope else address_of(url)):
+            return OUTSIDE
+        self._name_hops(finding, target)
+        if scope and self._shared.globs.skips(target):
+            return LEFT_OUT
+        # One step is allowed from any lead, and so from a copy's links too.
+        if lead.detours <= MAX_REDIRECTS:
+            self._frontier.add_leads([target], lead.depth, lead.detours + 1, lead.number)
+        return COPY
+
+    def _name_hops(self, finding: Finding, target: str) -> None:
+        for hop in finding.hops:
+            if key_of(hop) != key_of(target):
+                self._frontier.add_name(hop, target, finding.lead.number)
+
+    def _follow(self, addresses: list[str], finding: Finding, detours: int) -> None:
+        lead = finding.lead
+        if self._max_depth is None or lead.depth < self._max_depth:
+            wanted = filter(self._is_wanted, addresses)
+            self._frontier.add_leads(wanted, lead.depth + 1, detours, lead.number)
+
+    def _is_wanted(self, address: str) -> bool:
+        return not names_no_page(address) and self._shared.globs.allows(address)
+
+    def follow_listed(self, position: int) -> None:
+        scope = self._shared.scope
+        assert scope
+        addresses = filter(None, map(scope.address_within, self._frontier.listed()))
+        self._frontier.add_leads(filter(self._is_wanted, addresses), 0, 0, position)
+
+    def _scope_of_listed(self, sitemap: str) -> Scope:
+        """A feed is often kept in a folder, or on a host, where none of its pages are."""
+        own = Scope(folder_of(sitemap))
+        if any(map(own.address_within, self._frontier.listed())):
+            return own
+        site = Scope(origin_of(sitemap) + "/")
+        if not any(map(site.address_within, self._frontier.listed())):
+            site = Scope(origin_of(next(self._frontier.listed(), sitemap)) + "/")
+        addresses = filter(None, map(site.address_within, self._frontier.listed()))
+        return Scope(reduce(common_folder, addresses, folder_of(next(addresses, sitemap))))
+
+    def _set_scope(self, scope: Scope) -> Scope:
+        self._frontier.set("folder", scope.folder)
+        self._shared.scope = scope
+        return scope
+
+
+def _take_leads(info: PageInfo) -> PageLeads:
+    leads = None
+    if info.facts:
+        leads, info.facts.leads = info.facts.leads, None
+    return leads or PageLeads([])
+
+
+def _refresh_target(url: str, leads: PageLeads, info: PageInfo) -> str | None:
+    """Where the page sends its visitor at once, by `<meta http-equiv=refresh>`."""
+    target = address_of(leads.refresh or "")
+    is_notice = leads.refresh_delay <= _NOTICE_SECONDS and info.char_count <= _NOTICE_CHARS
+    return target if target != url and (leads.refresh_delay == 0 or is_notice) else None
