@@ -77,7 +77,7 @@ def test_the_documented_pipeline(tmp_path, warc, root):
 
     blocks = re.findall(r"```python\n(.*?)```", (root / "docs/archives.md").read_text(), re.DOTALL)
     (code,) = (block for block in blocks if "ParquetWriter" in block)
-    code = re.sub(r"https://data.commoncrawl.org/?", "crawl", code)
+    code = code.replace("https://data.commoncrawl.org", "crawl").replace("workers=8", "workers=1")
     (tmp_path / "job.py").write_text(re.sub(r"TASKS = \d+", "TASKS = 2", code))
     (tmp_path / "crawl").mkdir()
     (tmp_path / "warc.paths.gz").write_bytes(gzip.compress(b"0.warc.gz\n1.warc.gz\n"))

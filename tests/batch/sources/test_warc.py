@@ -3,6 +3,7 @@ import io
 import random
 import re
 import sys
+from hashlib import sha256
 from itertools import chain, product
 
 import pytest
@@ -53,6 +54,14 @@ def test_a_record_has_every_key(read, tmp_path):
             "truncated": False,
             "title": "Café",
             "language": "fr",
+            "metadata": {
+                "title": "Café",
+                "source": "https://example.com/a/b",
+                "language": "fr",
+                "captured_at": record.rec_headers["WARC-Date"],
+            },
+            "confidence": None,
+            "hash": sha256(b"[Menu](https://example.com/menu)\n").hexdigest(),
             "warnings": [],
             "markdown": "[Menu](https://example.com/menu)\n",
         }
