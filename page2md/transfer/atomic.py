@@ -1,5 +1,6 @@
 """Writing a file so that a reader finds the old content or the new, and never a part."""
 
+import errno
 import os
 import stat
 from collections.abc import Iterator
@@ -32,6 +33,16 @@ class Draft:
             self.file.close()
         with suppress(OSError):
             self._name.unlink()
+
+
+def sync(file: IO[bytes]) -> None:
+    """Put what was written on the disk itself, so that it outlasts a power cut."""
+    file.flush()
+    try:
+        os.fsync(file.fileno())
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # some file systems cannot
+            raise
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from collections import namedtuple
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,15 +24,26 @@ def in_tmp_path(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+Ran = namedtuple("Ran", "status said printed")
+
+
 @pytest.fixture
-def batch(capfd):
-    """Run the command here, with real workers, and give its status and its stderr."""
+def command(capfd, monkeypatch):
+    """Run `batch` here, with real workers. It says the same whether it is compiled or not."""
+    monkeypatch.setattr("page2md.cli.running.COMPILED", True)
 
-    def batch(*arguments):
-        status = run(["batch", "--jobs", "1", *arguments])
-        return status, capfd.readouterr().err
+    def command(*arguments):
+        status = run(["batch", "-j", "1", *arguments])
+        printed, said = capfd.readouterr()
+        return Ran(status, said, printed)
 
-    return batch
+    return command
+
+
+@pytest.fixture
+def batch(command):
+    """Gives the status and stderr."""
+    return lambda *arguments: command(*arguments)[:2]
 
 
 @pytest.fixture

@@ -1,71 +1,170 @@
-"""Appends results to the output, and keeps its state never more than a moment behind."""
+"""Hands results to the output, and keeps its state never more than a moment behind."""
 
+import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
-from typing import Literal, Self
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Self
 
 from page2md.batch.engine import Done
-from page2md.batch.job import Tally
+from page2md.batch.output.base import BatchOutput, StoredOutput
 from page2md.batch.output.state import State, refusal
-from page2md.batch.output.targets import Lines, StoredLines
-from page2md.batch.plan import Position
 from page2md.errors import Error, OptionError
 
-Mode = Literal["new", "resume", "force"]
-
 _SAVE_SECONDS = 0.1  # the most finished work that a kill can undo
+_SAVE_SHARE = 0.05  # of the time; a slow disk is synced less often
+_MOST_HELD = 100  # tasks in which every page failed
 
 
-class Writer:
-    """However `with` is left, a stored output holds whole records and can be resumed."""
+@dataclass(frozen=True, slots=True)
+class Mode:
+    """What to do with an output that exists."""
 
-    def __init__(self, output: Lines, fresh: State, mode: Mode) -> None:
-        self._output = output
-        self._stored = output if isinstance(output, StoredLines) else None
-        self._saved_at = 0.0
-        if self._stored is None and mode == "resume":
+    resumes: bool = False
+    forces: bool = False
+    updates: bool = False
+
+    @property
+    def replaces(self) -> bool:
+        return self.forces or self.updates
+
+
+def earlier_state(output: BatchOutput, mode: Mode) -> State | None:
+    """The state to go on from, if there is one. Refuses a mode that does not fit the output."""
+    if not isinstance(output, StoredOutput):
+        if mode.resumes:
             raise OptionError("--resume needs a file or a folder as its output")
-        with self._errors_named():
-            earlier = self._stored and _earlier_state(self._stored, fresh, mode)
+        return None
+    if mode == Mode() and output.exists():
+        raise OptionError(f"{output.name} exists: use --resume to go on, or --force to replace it")
+    if mode.resumes and output.exists() and output.state_path.exists():
+        state = State.load(output.state_path)
+        return None if mode.updates and state.is_finished else state
+    if mode.resumes and not mode.updates and output.has_results():
+        raise refusal(f"{output.name} has no state to go on from")
+    return None
+
+
+class BatchWriter:
+    """However `with` is left, a stored output holds whole results and can be resumed.
+
+    A new run touches earlier results only once a page has converted, so that a wrong address or
+    a site that is down costs nothing.
+    """
+
+    def __init__(
+        self, output: BatchOutput, fresh: State, earlier: State | None, mode: Mode
+    ) -> None:
+        self._output = output
+        self._stored = output if isinstance(output, StoredOutput) else None
+        self._written = replace(fresh, began=time.time_ns(), is_update=mode.updates)
+        self._saved = self._written
+        self._save_at = 0.0
+        self._is_whole = True
+        self._held: list[Done] | None = None
+        self.is_resumed = False
+        if earlier and (difference := earlier.difference_from(fresh)):
+            if not mode.updates:
+                raise refusal(difference)
+            earlier = None
+        with self._errors_named(), ExitStack() as on_error:
+            has_results = self._stored is not None and self._stored.has_results()
             output.open()
-            self.state = earlier or fresh
+            on_error.callback(output.close)
             if self._stored:
-                if not earlier:
-                    self.state = replace(fresh, began=self._stored.now())
-                    self._save()
-                self._stored.cut_back(self.state.size)
+                self._start(self._stored, earlier, has_results)
+            on_error.pop_all()
+        self.start = self._written.position
+        self.tally = self._written.tally
+        self.is_update = self._written.is_update
+
+    @property
+    def has_begun(self) -> bool:
+        return self._held is None
 
     def add(self, done: Done) -> None:
         with self._errors_named():
-            written = self._output.add(done.report, done.output, self.state)
-            tally = self.state.tally + done.report.tally + Tally(bytes_out=written)
-            size = self._output.size
-            self.state = replace(self.state, size=size, position=done.position, tally=tally)
-            if time.monotonic() - self._saved_at >= _SAVE_SECONDS:
-                self._save()
+            if self._held is None:
+                self._write(done)
+            else:
+                self._hold(done, self._held)
 
-    def finish(self, position: Position) -> None:
-        with self._errors_named():
-            self._output.finish()
-            self.state = replace(self.state, size=self._output.size, position=position)
-            self._save()
+    def finish(self) -> None:
+        if self.has_begun:
+            with self._errors_named():
+                self._save()
+                self._is_whole = False
+                state = self._output.finish(self._written)
+                self._written = replace(state, is_finished=True, is_closed=True)
+                self._save()
+                self.tally = state.tally
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
-        if error_type and self._stored:
-            with suppress(OSError):  # the last state that was saved serves as well
-                self._stored.cut_back(self.state.size)
-                self._save()
+        if error_type and self._stored and self.has_begun:
+            with suppress(OSError, sqlite3.Error):  # the last state that was saved serves as well
+                if self._is_whole:
+                    self._written = replace(self._written, is_closed=True)
+                    self._save()
+                self._stored.stop(self._saved)
         self._output.close()
+
+    def _start(self, output: StoredOutput, earlier: State | None, has_results: bool) -> None:
+        if earlier and (resumed := output.resume(earlier)):
+            self._written = replace(resumed, is_closed=False)
+            self.is_resumed = True
+            self._save()
+            return
+        if earlier:
+            self._written = replace(self._written, is_update=True)
+        if has_results:
+            self._held = []
+        else:
+            self._begin()
+
+    def _begin(self) -> None:
+        if self._stored:
+            self._stored.begin(self._written)
+            self._save()
+            self._save_at = 0
+
+    def _hold(self, done: Done, held: list[Done]) -> None:
+        tally = done.report.tally
+        self.tally += tally
+        if held and not tally.pages:  # it has only skips, which join the one before
+            held[-1].report.tally += tally
+            held[-1] = replace(held[-1], position=done.position)
+        else:
+            held.append(done)
+        if tally.pages > tally.failed or len(held) > _MOST_HELD:
+            self._begin()
+            self._held = None
+            for each in held:
+                self._write(each)
+
+    def _write(self, done: Done) -> None:
+        self._is_whole = False
+        state = self._output.add(done, self._written)
+        self.tally = state.tally + done.report.tally
+        is_finished = state.is_finished and not done.report.tally.pages
+        self._written = replace(
+            state, position=done.position, tally=self.tally, is_finished=is_finished
+        )
+        self._is_whole = True
+        if time.monotonic() >= self._save_at:
+            self._save()
 
     def _save(self) -> None:
         if self._stored:
-            self.state.save(self._stored.state_path)
-            self._saved_at = time.monotonic()
+            began = time.monotonic()
+            self._is_whole = False
+            state = self._written
+            self._stored.save(state)
+            self._saved, self._is_whole = state, True
+            self._save_at = began + max(_SAVE_SECONDS, (time.monotonic() - began) / _SAVE_SHARE)
 
     @contextmanager
     def _errors_named(self) -> Iterator[None]:
@@ -73,21 +172,8 @@ class Writer:
             yield
         except BrokenPipeError:
             raise
-        except OSError as error:
+        except (OSError, sqlite3.OperationalError) as error:
             name = "stdout" if self._output.name == "-" else self._output.name
             advice = "; put that right, then go on with --resume" if self._stored else ""
-            raise Error(f"cannot write to {name}: {error.strerror}{advice}") from error
-
-
-def _earlier_state(output: StoredLines, fresh: State, mode: Mode) -> State | None:
-    if mode == "new" and output.exists():
-        raise OptionError(f"{output.name} exists: use --resume to go on, or --force to replace it")
-    if mode != "resume" or not output.path.exists() or not output.state_path.exists():
-        if mode == "resume" and output.has_results():
-            raise refusal(f"{output.name} has no state to go on from")
-        return None
-    state = State.load(output.state_path)
-    state.check_same_run(fresh)
-    if output.path.stat().st_size < state.size:
-        raise refusal(f"{output.name} is shorter than the earlier run left it")
-    return state
+            cause = getattr(error, "strerror", error)
+            raise Error(f"cannot write to {name}: {cause}{advice}") from error

@@ -1,58 +1,52 @@
 """`page2md batch`."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from page2md.api.checking import check_options
-from page2md.api.formats import FormatName, SectionsFormat
-from page2md.batch.engine import run
+from page2md.batch.engine import Done, run
 from page2md.batch.job import Job
-from page2md.batch.output.state import Inventory, State, weight_of
-from page2md.batch.output.targets import Folder, Lines, StoredLines, output_named
-from page2md.batch.output.writing import Mode, Writer
+from page2md.batch.output.base import StoredOutput
+from page2md.batch.output.folder import Folder
+from page2md.batch.output.inventory import Inventory, weight_of
+from page2md.batch.output.origins import LocalFiles
 from page2md.batch.plan import Position
 from page2md.batch.sources.entries import MAX_BODY
 from page2md.batch.sources.listing import Listing
 from page2md.batch.sources.name_list import NameList
-from page2md.batch.workers.pool import usable_cores
-from page2md.cli import report
+from page2md.batch.workers.tasks import Payload, Report
+from page2md.cli.flags.batch import BatchFlags, batch_flags
 from page2md.cli.flags.conversion import conversion_flags
 from page2md.cli.flags.facts import fact_flags
 from page2md.cli.flags.fetching import fetch_settings
-from page2md.cli.flags.formats import format_named, section_flags
 from page2md.cli.flags.groups import flag_groups
 from page2md.cli.inputs import default_input
-from page2md.cli.progress import Progress
-from page2md.errors import OptionError
-from page2md.net.settings import FetchSettings
+from page2md.cli.output import refuse_overwriting
+from page2md.cli.running import BatchRun, changed_settings
+from page2md.errors import InputError, OptionError
+from page2md.net.settings import FetchSettings, is_url, without_password
 from page2md.options import Options, Want
 from page2md.page import STDIN
 
-# A full disk may call for other limits or another cache. The rest is compared in other ways.
-_NOT_COMPARED = ("limits", "cache", "options", "form", "compression", "names", "ignored")
-
-
-def _mode_flags(
-    resume: Annotated[
-        bool, typer.Option("--resume", help="Go on from where an earlier run stopped, if any did.")
-    ] = False,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing output.")] = False,
-) -> Mode:
-    if resume and force:
-        raise OptionError("use --resume or --force, not both")
-    return "resume" if resume else "force" if force else "new"
+EXAMPLES = """
+page2md batch crawl.warc.gz -o pages.jsonl.zst --resume
+page2md batch manual/ -o kb/ --llms-txt --update
+page2md batch --files-from urls.txt -o sections.jsonl --format sections
+"""
 
 
 @dataclass(frozen=True)
 class _Names:
     given: Sequence[str]
-    listed: NameList | None
+    listed: NameList | None = None
+    list_name: str | None = None
+    root_url: str | None = None
 
     def __iter__(self) -> Iterator[str]:
         yield from self.given
@@ -74,20 +68,24 @@ def _name_flags(
     is_nul_ended: Annotated[
         bool, typer.Option("-0", help="The names in LIST end in NUL, as from find -print0.")
     ] = False,
+    root_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="A file's base URL is this plus its relative path."),
+    ] = None,
 ) -> _Names:
+    """Inputs"""
     if files_from is None:
         if is_nul_ended:
             raise OptionError("-0 needs --files-from")
-        return _Names(inputs or [default_input()], None)
+        return _Names(inputs or [default_input()], root_url=root_url)
     if files_from == STDIN and STDIN in (inputs or ()):
         raise OptionError("stdin cannot be both an input and the list")
-    return _Names(inputs or (), NameList(files_from, is_nul_ended))
+    return _Names(inputs or (), NameList(files_from, is_nul_ended), files_from, root_url)
 
 
 @flag_groups(
     names=_name_flags,
-    mode=_mode_flags,
-    sections=section_flags,
+    flags=batch_flags,
     options=conversion_flags,
     want=fact_flags,
     settings=fetch_settings,
@@ -95,95 +93,75 @@ def _name_flags(
 def command(
     context: typer.Context,
     names: _Names,
-    out: Annotated[
-        str,
-        typer.Option(
-            "-o", "--output", metavar="OUT", help="x.jsonl, x.jsonl.gz, x.jsonl.zst, folder/ or -."
-        ),
-    ],
-    *,
-    jobs: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="Worker processes.  [default: the usable cores]"),
-    ] = None,
-    mode: Mode,
-    root_url: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="A file's base URL is this plus its relative path."),
-    ] = None,
-    format_name: Annotated[
-        FormatName | None,
-        typer.Option("--format", help="A JSON line for each page, or for each section."),
-    ] = None,
-    sections: SectionsFormat | None,
+    flags: BatchFlags,
     options: Options,
     want: list[Want],
     settings: FetchSettings,
 ) -> int:
     """Convert archives, folders and lists of pages, on all cores."""
-    output = output_named(out)
-    form = format_named(_format_for(output, format_name), sections)
-    if want and not form.holds_facts:
-        raise OptionError("facts need JSON Lines of pages: not a folder, and not --format sections")
     source = context.get_parameter_source("max_bytes")
     max_bytes = settings.max_bytes if source and source.name != "DEFAULT" else MAX_BODY
-    job = Job(replace(options, want=want or None), form, max_bytes, output.compression)
-    check_options(job.options)
     with ExitStack() as resources:
         if names.listed:
             resources.enter_context(closing(names.listed))
-        listing = _listing(names, root_url, output)
-        return _convert(listing, job, settings, jobs or usable_cores(), output, mode)
+        batch = BatchRun(flags, LocalFiles(names), replace(options, want=want or None), max_bytes)
+        _protect_inputs(names, flags, batch)
+        output, stats_file = batch.output, flags.output.stats_file
+        ignored = output.own_paths if isinstance(output, StoredOutput) else frozenset()
+        listing = Listing(
+            names,
+            names.root_url,
+            ignored | {os.path.realpath(stats_file)} if stats_file else ignored,
+            options.limits,
+            names_folders=isinstance(output, Folder),
+            is_version_1=batch.earlier is not None and batch.earlier.is_version_1,
+        )
+        compared = changed_settings(settings)
+        if names.root_url is not None:
+            compared["root_url"] = repr(without_password(names.root_url))
+        return batch.perform(_ListedPages(listing, settings), compared)
 
 
-def _format_for(output: Lines, name: FormatName | None) -> FormatName:
-    is_folder = isinstance(output, Folder)
-    if name and (name == "markdown") != is_folder:
-        needed = "JSON Lines" if is_folder else "a folder"
-        raise OptionError(f"--format {name} needs {needed} as the output")
-    return name or ("markdown" if is_folder else "json")
+def _protect_inputs(names: _Names, flags: BatchFlags, batch: BatchRun) -> None:
+    """Before anything is replaced: each input is there, and none is among the results."""
+    output = batch.output
+    refuse_overwriting(output.name, [names.list_name] if names.list_name else ())
+    refuse_overwriting(output.name, names)
+    if not isinstance(output, StoredOutput) or not output.exists():
+        return
+    for name in names:
+        if name == STDIN or is_url(name):
+            continue
+        if flags.output.mode.replaces and not os.path.exists(name):
+            raise InputError(f"{name}: No such file or directory; {output.name} is left as it was")
+        if output.could_replace(Path(os.path.realpath(name))):
+            raise OptionError(f"{name} cannot be an input, as {output.name} could replace it")
 
 
-def _listing(names: _Names, root_url: str | None, output: Lines) -> Listing:
-    if not isinstance(output, StoredLines):
-        return Listing(names, root_url)
-    if os.path.exists(output.name):
-        for name in filter(os.path.exists, names):
-            if os.path.samefile(name, output.name):
-                raise OptionError(f"{name} cannot be both an input and the output")
-    return Listing(names, root_url, output.own_paths)
+class _ListedPages:
+    def __init__(self, listing: Listing, settings: FetchSettings) -> None:
+        self._listing = listing
+        self._settings = settings
+        self._inventory = Inventory.of(listing)
+        self.identity = self._inventory.digest
+        self.expected = self._inventory.size
 
-
-def _convert(
-    listing: Listing, job: Job, settings: FetchSettings, jobs: int, output: Lines, mode: Mode
-) -> int:
-    inventory = Inventory.of(listing)
-    chosen = _chosen(job.options, settings, job.form, job, listing)
-    if job.form.name != "markdown":
-        chosen["format"] = repr(job.form.name)
-    with Writer(output, State(inventory.digest, chosen), mode) as writer:
-        start = writer.state.position
-        before = sum(map(weight_of, islice(listing, start.file)))
-        with (
-            Progress(inventory.size, writer.state.tally) as progress,
-            closing(run(listing, job, settings, jobs, start)) as results,
-        ):
+    def results(
+        self,
+        job: Job,
+        jobs: int,
+        start: Position,
+        store: Path | None,
+        is_intact: Callable[[str], bool] | None,
+    ) -> Generator[Done, None, None]:
+        before = sum(map(weight_of, islice(self._listing, start.file)))
+        with closing(run(self._listing, job, self._settings, jobs, start)) as results:
             for done in results:
-                writer.add(done)
-                progress.show(writer.state.tally, before + done.progress)
-                progress.report_failures(outcome for outcome, _ in done.report.outcomes)
-            # A pipe is read again by the next run, to see that it is the same.
-            end = writer.state.position if inventory.size is None else Position(inventory.count)
-            writer.finish(end)
-    return report.FAILED if writer.state.tally.failed else report.DONE
+                yield replace(done, progress=before + done.progress)
+        # A pipe is read again by the next run, to see that it is the same.
+        if self.expected is not None:
+            end = Position(self._inventory.count)
+            yield Done(Report(), Payload(job.options.limits, 0), end, self.expected)
 
-
-def _chosen(*groups: Any) -> dict[str, str]:
-    """The settings that are not at their defaults, so that a new one changes no stored state."""
-    return {
-        field.name: repr(value)
-        for group in groups
-        for field in fields(group)
-        if field.name not in _NOT_COMPARED
-        and (value := getattr(group, field.name)) != field.default
-    }
+    def finish(self) -> None:
+        pass

@@ -32,9 +32,14 @@ def test_outputs_hold_the_records_of_convert_many(batch, results, crawl, warc, o
 
 
 @pytest.mark.parametrize("out", ["o.jsonl.gz", "o.jsonl.zst"])
-def test_no_records_make_a_valid_file(batch, results, out):
+def test_no_page_is_a_failure_that_says_why_and_leaves_a_valid_file(batch, results, out):
     os.mkdir("nothing")
-    assert batch("nothing", "-o", out)[0] == 0
+    Path("nothing/a.css").write_text("p {}")
+    status, said = batch("nothing", "-o", out)
+    assert (status, said.splitlines()[-1]) == (
+        1,
+        "page2md: error: found no page: skipped not HTML (1)",
+    )
     assert os.path.getsize(out) > 0
     assert results(out) == []
 
@@ -57,7 +62,8 @@ def test_a_failure_is_a_line_a_record_and_status_1(batch, results, crawl):
     assert status == 1
     assert said.splitlines()[:2] == [
         "page2md: error: missing.warc: No such file or directory",
-        "page2md: error: crawl.warc.gz: record at byte 0: the page is over 9 bytes (--max-bytes)",
+        "page2md: error: crawl.warc.gz: record at byte 0:"
+        " the page is over the limit of 9 bytes; raise --max-bytes",
     ]
     assert [record["status"] for record in results("o.jsonl")] == ["error"] * 3 + ["empty"]
 
@@ -82,6 +88,12 @@ def test_files_from(batch, results, names, flags):
         ("-o out/ --want links", "facts need JSON Lines"),
         ("-o o.jsonl --format markdown", "needs a folder"),
         ("-o o.jsonl --resume --force", "not both"),
+        ("-o out/ --update --force", "not both"),
+        ("-o o.jsonl --update", "--update needs a folder"),
+        ("-o o.jsonl --llms-txt", "--llms-txt needs a folder"),
+        ("-o o.jsonl --stats o.jsonl", "both the results and the summary"),
+        ("-o o.jsonl --stats crawl.warc.gz", "is no summary"),
+        (". -o old.jsonl --force", "old.jsonl could replace it"),
         ("-o - --resume", "needs a file or a folder"),
         ("-o o.jsonl --jobs 0", "--jobs"),
         ("-o o.jsonl --root-url example.com", "must be a full URL"),
@@ -122,7 +134,7 @@ def test_from_a_pipe_to_a_pipe(start, warc, kind):
 
 
 def test_a_closed_pipe_ends_the_run_quietly(start, crawl):
-    process = start(crawl, "-o", "-", stdout=subprocess.PIPE)
+    process = start(crawl, "-q", "-o", "-", stdout=subprocess.PIPE)
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == (b"", 0)
 
@@ -137,3 +149,31 @@ def test_a_terminal_gets_a_bar(start, crawl):
     os.close(screen)
     os.close(terminal)
     assert re.search(r"%\|.*\| 3 pages, [\d,]+ pages/s, \S+ left", shown.decode())
+
+
+def test_warnings_and_skips_reach_the_summary_the_stats_and_the_index(batch, results, crawl):
+    said = batch(crawl, "-o", "out/", "--select", ".typo", "--stats", "stats.json")[1]
+    assert said.splitlines()[1:] == [
+        "page2md: skipped: status 404 (1)",
+        "page2md: warnings: no-match (3)",
+    ]
+    stats = json.loads(Path("stats.json").read_text())
+    assert (stats["skips"], stats["warnings"]) == ({"status 404": 1}, {"no-match": 3})
+    assert results("out/.page2md-index.jsonl")[0]["warnings"][0]["code"] == "no-match"
+    assert batch(crawl, "-o", "o.jsonl", "-q", "--stats", "stats.json") == (0, "")
+    assert json.loads(Path("stats.json").read_text())["warnings"] == {}
+
+
+@pytest.mark.parametrize("out", ["o.jsonl", "out/"])
+@pytest.mark.parametrize("inputs", [["typo"], ["crawl.warc.gz", "typo"], ["nothing"]])
+def test_a_wrong_input_replaces_nothing(batch, results, crawl, out, inputs):
+    os.mkdir("nothing")
+    batch(crawl, "-o", out)
+    before = results(out)
+    status, said = batch(*inputs, "-o", out, "--force")
+    assert (status, results(out), f"{out} is left as it was" in said) == (1, before, True)
+
+
+def test_an_interpreted_install_says_so_once(batch, crawl, monkeypatch):
+    monkeypatch.setattr("page2md.cli.running.COMPILED", False)
+    assert batch(crawl, crawl, "-o", "o.jsonl")[1].count("60 times slower") == 1
