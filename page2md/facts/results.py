@@ -1,5 +1,6 @@
 """The classes of the answers, by their public name. docs/facts.md describes every field."""
 
+from page2md.errors import PageWarning
 from page2md.findings import (
     Element,
     EventHandler,
@@ -49,6 +50,7 @@ __all__ = [
     "PageResources",
     "PageStyles",
     "PageText",
+    "PageWarning",
     "Script",
     "StyleAttribute",
     "StyleBlock",
