@@ -5,7 +5,6 @@ A zip has a part for each member, and anything else is one part. Read each in it
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, nullcontext, suppress
 from dataclasses import replace
@@ -14,26 +13,24 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from page2md.batch.sources.entries import NOT_HTML, Entry, Skipped, StoredPage
+from page2md.batch.sources.entries import Entry, Skipped, StoredPage
 from page2md.batch.sources.epub import Book
 from page2md.batch.sources.extents import Extent, copied, temporary_file
 from page2md.batch.sources.files import File
-from page2md.batch.sources.json_pages import holds_html, json_pages
+from page2md.batch.sources.json_pages import json_pages
 from page2md.batch.sources.kinds import (
     HEAD,
     FileKind,
-    content_of,
     has_page_name,
-    is_attribute_file,
-    is_page,
     kind_by_name,
-    kind_of,
     suffix_of,
     unpacked_name,
     warc_codec,
 )
 from page2md.batch.sources.mhtml import html_of_mhtml
 from page2md.batch.sources.tar import TarLink, TarMember, member_path, tar_members
+from page2md.batch.sources.tar_links import link_targets, with_start_kept
+from page2md.batch.sources.triage import ZIPS, reading_of
 from page2md.batch.sources.warc import WarcReader
 from page2md.batch.sources.warc_file import RemoteWarc, WarcFile
 from page2md.batch.sources.zip import ZipMember, zip_members
@@ -46,9 +43,6 @@ from page2md.transfer.headers import HTML_TYPES, XHTML
 Part = WarcFile | RemoteWarc | Iterable[Entry]
 
 _MAX_DEPTH = 4  # a zip can be made to hold itself
-_MAX_LINK_HOPS = 8
-_KEPT_OF_PIPED_TAR = 256 << 20
-_ZIPS = (FileKind.ZIP, FileKind.EPUB)
 _LINK = Skipped("symbolic link")
 _NOT_A_CHAPTER = Skipped("not a chapter")
 
@@ -103,10 +97,10 @@ def _parts(file: File, chunks: Iterable[bytes], extent: Extent | None) -> Iterat
     """`extent` has the same bytes as `chunks`, if they can be read more than once."""
     raw = ByteStream(chunks)
     try:
-        kind = _kind_of(file, raw)
-        if kind in (*_ZIPS, FileKind.TAR) and file.depth == _MAX_DEPTH:
+        kind = reading_of(file, raw)
+        if kind in (*ZIPS, FileKind.TAR) and file.depth == _MAX_DEPTH:
             raise Damage(f"archives are nested more than {_MAX_DEPTH} deep")
-        if kind in _ZIPS:  # its directory is at its end
+        if kind in ZIPS:  # its directory is at its end
             in_place = None if codec_of(raw.peek(HEAD)) else extent
             whole = (
                 nullcontext(in_place) if in_place else copied(unpacked(raw.chunks()), file.limits)
@@ -121,43 +115,6 @@ def _parts(file: File, chunks: Iterable[bytes], extent: Extent | None) -> Iterat
             yield _entries(file, raw, extent, kind)
     except Error as error:
         yield [file.fault(error)]
-
-
-def _kind_of(file: File, raw: ByteStream) -> FileKind | Skipped | None:
-    """None for a page."""
-    head = peek_head(raw, HEAD)
-    content = content_of(head)
-    kind = kind_of(content, file.name)
-    if not file.is_found:
-        is_unreadable = not content and codec_of(head) and not has_page_name(file.name)
-        return kind or (FileKind.WARC if is_unreadable else None)  # only a WARC can be recovered
-    if _holds_pages(file, kind, content, raw):
-        return kind
-    if raw.postponed:  # no one will read on to it
-        raise raw.postponed
-    return NOT_HTML
-
-
-def _holds_pages(file: File, kind: FileKind | None, content: bytes, raw: ByteStream) -> bool:
-    """Among other files lie documents that are zips, mail, and JSON that is no crawl."""
-    if is_attribute_file(file.name):
-        return False
-    named = kind_by_name(file.name)
-    match kind:
-        case None:
-            return is_page(content, file.name)
-        case FileKind.JSON if file.is_version_1:
-            return named is kind and re.search(rb'"html"\s*:', content) is not None
-        case FileKind.JSON:
-            return (named is kind or suffix_of(file.name) == "json") and holds_html(raw, file.name)
-        case FileKind.TAR | FileKind.ZIP | FileKind.EPUB if file.is_version_1:
-            return not file.member and (kind is FileKind.TAR or named is FileKind.ZIP)
-        case FileKind.ZIP | FileKind.EPUB:
-            return named in _ZIPS
-        case FileKind.MHTML:
-            is_named = named is kind or has_page_name(file.name)
-            return is_named or b"multipart/related" in content.lower()
-    return kind in (FileKind.WARC, FileKind.TAR, FileKind.ARC)
 
 
 def _warc_part(file: File, raw: ByteStream, extent: Extent | None) -> Part:
@@ -246,10 +203,9 @@ def _book_parts(file: File, found: Iterable[ZipMember | Damage]) -> Iterator[Par
 
 
 def _tar_entries(file: File, raw: ByteStream, extent: Extent | None) -> Iterator[Entry]:
-    """A link names a member that has gone by, so links come last, from a second reading."""
     links: dict[str, TarLink] = {}
     with temporary_file(file.limits) as copy:
-        chunks = raw.chunks() if extent else _keeping(raw.chunks(), copy, file)
+        chunks = raw.chunks() if extent else with_start_kept(raw.chunks(), copy, file.limits)
         try:
             for member in tar_members(ByteStream(unpacked(chunks))):
                 if isinstance(member, Damage):
@@ -262,38 +218,12 @@ def _tar_entries(file: File, raw: ByteStream, extent: Extent | None) -> Iterator
                     links[member_path(member.name)] = member
         except Damage as damage:
             yield file.fault(damage)
-        if links:
-            yield from _linked_entries(file, links, extent or Extent(copy, copy.tell()))
-
-
-def _keeping(chunks: Iterator[bytes], copy: IO[bytes], file: File) -> Iterator[bytes]:
-    """Few tars have links, so a large one or a full disk ends only the copy."""
-    room = min(_KEPT_OF_PIPED_TAR, file.limits.max_spill)
-    for chunk in chunks:
-        try:
-            if (room := room - len(chunk)) >= 0:
-                copy.write(chunk)
-        except OSError:
-            room = -1
-        yield chunk
-
-
-def _linked_entries(file: File, links: dict[str, TarLink], tar: Extent) -> Iterator[Entry]:
-    by_target: dict[str, list[TarLink]] = {}
-    for link in links.values():
-        target = link.target
-        for _ in range(_MAX_LINK_HOPS):
-            target = links[target].target if target in links else target
-        by_target.setdefault(target, []).append(link)
-    with suppress(Damage):  # the first reading has reported it
-        for member in tar_members(ByteStream(unpacked(tar.chunks()))):
-            if isinstance(member, TarMember) and (path := member_path(member.name)) in by_target:
-                with copied(member.body, file.limits) as target_file:
-                    for link in by_target.pop(path):
-                        parts = _parts(file.inner(link.name), target_file.chunks(), target_file)
-                        yield from chain.from_iterable(parts)
-                if not by_target:
-                    return
-    for link in chain.from_iterable(by_target.values()):
-        cause = f"a link to {link.target}, which is not in the tar, or is too far into a pipe"
-        yield file.inner(link.name).fault(cause) if link.is_hard else _LINK
+        for link, target in link_targets(links, extent or Extent(copy, copy.tell()), file.limits):
+            inner = file.inner(link.name)
+            if target:
+                yield from chain.from_iterable(_parts(inner, target.chunks(), target))
+            elif link.is_hard:
+                cause = "is not in the tar, or is too far into a pipe"
+                yield inner.fault(f"a link to {link.target}, which {cause}")
+            else:
+                yield _LINK
