@@ -134,8 +134,7 @@ class Visitor:
         folder = os.fspath(self._options.limits.spill_dir or "") or None
         body = files.enter_context(SpooledTemporaryFile(_BODY_MEMORY, dir=folder))  # noqa: SIM115
         provenance = self._politeness.with_retries(partial(self._save, finding, body))
-        if provenance.via == "rendered":  # the browser has followed redirects on its own
-            self._arrive_at(finding, provenance.url or finding.url)
+        self._arrive_at(finding, provenance.url or "")  # a browser follows redirects on its own
         is_start = self._shared.scope is None
         if provenance.via == "markdown" and finding.url.lower().endswith(".txt") and not is_start:
             raise _Passed(NOT_HTML)
