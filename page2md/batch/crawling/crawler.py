@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Self
 
 from page2md.batch.crawling.frontier import Frontier, Lead
-from page2md.batch.crawling.scope import address_of, folder_of, key_of
+from page2md.batch.crawling.scope import Scope, address_of, folder_of, key_of
 from page2md.batch.crawling.settling import Settler
-from page2md.batch.crawling.shared import Shared, storing
+from page2md.batch.crawling.shared import SharedFrontier, storing
 from page2md.batch.crawling.visiting import Finding, Visitor
 from page2md.batch.engine import Done, perform
 from page2md.batch.job import Job
@@ -57,7 +57,7 @@ class Crawler:
         self._max_pages = max_pages
         self._records = 0
         self._resources = ExitStack()
-        self._shared: Shared
+        self._shared: SharedFrontier
         self.expected = 1
         chosen = json.dumps([self._start, depth, globs.match, globs.skip])
         self.identity = hashlib.sha256(chosen.encode()).hexdigest()
@@ -90,13 +90,14 @@ class Crawler:
         job = replace(job, options=options, globs=Globs(), itemizes=True)
         with storing():
             frontier = Frontier(store or self._temporary_store(job), start.file)
-            self._resources.callback(lambda: shared.close())
+            self._shared = shared = SharedFrontier(frontier, self._globs)
+            self._resources.callback(shared.close)
             if start.file:
                 frontier.cut_back(start.file)
             else:
                 frontier.begin(self._start, is_update=is_intact is not None)
+            shared.scope = Scope(folder) if (folder := frontier.get("folder")) else None
             self._records = frontier.count_records()
-            self._shared = shared = Shared(frontier, self._globs)
         visitor = Visitor(shared, self._fetcher, self._politeness, options, is_intact)
         settler = Settler(shared, frontier, job, self._depth)
         findings: deque[Finding] = deque()
@@ -141,12 +142,8 @@ class Crawler:
             if lead := self._next_lead(position):
                 if is_update:
                     self._read_sitemaps(visitor)
-                if self._records >= self._max_pages and not shared.is_taken(lead.url):
-                    note = f"stopped at {self._max_pages:,} pages; raise `max_pages` for the rest"
-                    with shared.frontier() as frontier:
-                        frontier.set("is_cut", True)
-                    shared.notes.append(note)
-                    return
+                if reason := self._reason_to_stop(visitor, lead):
+                    break
                 with ExitStack() as files:
                     findings.append(finding := visitor.visit(lead, files))
                     with shared.frontier():
@@ -159,9 +156,18 @@ class Crawler:
                     settler.follow_listed(position)
                 has_followed_sitemaps = True
             else:
-                with shared.frontier() as frontier:
-                    frontier.set("is_cut", False)
-                return
+                reason = None
+                break
+        shared.notes += [reason] if reason else []
+        with shared.frontier() as frontier:
+            frontier.set("is_cut", bool(reason))
+
+    def _reason_to_stop(self, visitor: Visitor, lead: Lead) -> str | None:
+        if self._records >= self._max_pages and not self._shared.is_taken(lead.url):
+            return f"stopped at {self._max_pages:,} pages; raise `max_pages` for the rest"
+        if outage := visitor.outage():
+            return f"stopped before the end, as the site no longer serves its pages: {outage}"
+        return None
 
     def _next_lead(self, position: int) -> Lead | None:
         """It waits for results while they may bring a lead, or may reach the limit."""

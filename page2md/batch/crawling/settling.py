@@ -19,7 +19,7 @@ from page2md.batch.crawling.scope import (
     origin_of,
     stem_of,
 )
-from page2md.batch.crawling.shared import Shared
+from page2md.batch.crawling.shared import SharedFrontier
 from page2md.batch.crawling.visiting import COPY, OUTSIDE, Finding
 from page2md.batch.engine import Done
 from page2md.batch.job import Job, Outcome, Tally
@@ -39,7 +39,9 @@ Verdict = Skipped | Report | None
 
 
 class Settler:
-    def __init__(self, shared: Shared, frontier: Frontier, job: Job, depth: int | None) -> None:
+    def __init__(
+        self, shared: SharedFrontier, frontier: Frontier, job: Job, depth: int | None
+    ) -> None:
         self._shared = shared
         self._frontier = frontier
         self._job = job

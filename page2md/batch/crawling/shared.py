@@ -14,12 +14,12 @@ from page2md.errors import Error
 _MAX_NOTES = 10
 
 
-class Shared:
+class SharedFrontier:
     """`unsettled` has the keys of each lead that was visited, and whose result has yet to come."""
 
     def __init__(self, frontier: Frontier, globs: Globs) -> None:
         self.globs = globs
-        self.scope = Scope(folder) if (folder := frontier.get("folder")) else None
+        self.scope: Scope | None = None  # known once the first page has come
         self.unsettled: deque[set[str]] = deque()
         self.notes: list[str] = []
         self._frontier = frontier

@@ -16,7 +16,7 @@ from ada_url import URL
 
 from page2md.batch.crawling.frontier import KnownPage, Lead
 from page2md.batch.crawling.scope import address_of, key_of, origin_of
-from page2md.batch.crawling.shared import Shared
+from page2md.batch.crawling.shared import SharedFrontier
 from page2md.batch.crawling.sitemaps import HEAD_SIZE, NotASitemapError, is_sitemap, read_sitemap
 from page2md.batch.sources.entries import LEFT_OUT, NOT_HTML, Entry, Fault, Skipped, StoredPage
 from page2md.errors import Error, FetchError, InputError, LimitError
@@ -37,6 +37,7 @@ OUTSIDE = Skipped("redirected out of the crawl")
 DISALLOWED = Skipped("disallowed by robots.txt")
 
 _FAILURES = (FetchError, InputError, LimitError)
+_FAILURES_BEFORE_A_CHECK = 10
 _GONE = (404, 410)
 _SITEMAP_ENDS = (".xml", ".xml.gz", ".rss", ".atom")
 _BODY_MEMORY = 1 << 20
@@ -75,7 +76,7 @@ class Visitor:
 
     def __init__(
         self,
-        shared: Shared,
+        shared: SharedFrontier,
         fetcher: Fetcher,
         politeness: Politeness,
         options: Options,
@@ -86,6 +87,8 @@ class Visitor:
         self._politeness = politeness
         self._options = options
         self._is_intact = is_intact
+        self._last_served: str | None = None
+        self._failures_since = 0
 
     def visit(self, lead: Lead, files: ExitStack) -> Finding:
         """The body of a page can be read until `files` is closed."""
@@ -111,7 +114,24 @@ class Visitor:
                 finding.entry = DISALLOWED if isinstance(error, DisallowedError) else NOT_HTML
             else:
                 finding.entry = Fault(Provenance(lead.url, url=lead.url), str(error))
+                self._failures_since += 1
+        if finding.kind == "unchanged" or isinstance(finding.entry, StoredPage):
+            self._last_served, self._failures_since = finding.url, 0
         return finding
+
+    def outage(self) -> FetchError | None:
+        """After many failures, the error of a page that was served before, if it has one now.
+
+        Then the site is down, or a token has expired, and going on would fail every page left.
+        """
+        if self._failures_since >= _FAILURES_BEFORE_A_CHECK and self._last_served:
+            self._failures_since = 0
+            try:
+                with self._fetcher.client.follow(self._last_served, self._politeness.visit):
+                    pass
+            except FetchError as error:
+                return error
+        return None
 
     def _visit_start(self, finding: Finding, files: ExitStack) -> None:
         """It may be a page, a sitemap or a feed. Its name only says which to try first."""

@@ -125,6 +125,17 @@ def test_dead_links_and_other_files_are_skipped_and_failures_are_records(site, p
     assert not {"/docs/a.png", "/docs/private", "/elsewhere"} & set(site.paths)
 
 
+def test_a_crawl_stops_when_the_whole_site_fails_but_not_for_a_broken_part(site, page, crawl):
+    names = [f"/{number}" for number in range(25)]
+    page("/", *names, "last"), page("/last")
+    for name in names:
+        page(name, status=500)
+    assert crawl("/")[-1] == "/last"
+    site.route("/0", lambda request: (page("/", status=401), request.reply(status=401)))
+    with pytest.warns(UserWarning, match="no longer serves its pages: .* 401"):
+        assert len(crawl("/")) == 11
+
+
 def test_a_start_that_fails_is_an_error_record(site, page, crawl):
     site.page("/report", b"%PDF", type="application/pdf")
     assert (crawl("/gone"), crawl("/report")) == (["/gone!"], ["/report!"])
