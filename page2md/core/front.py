@@ -30,7 +30,7 @@ class Front:
             sink = collectors.before_moves(sink)
         sink = MetadataStage(sink, context.metadata)
         self._parser: Final = make_parser(
-            sink, context.options, context.provenance, context.warnings
+            sink, context.options, context.provenance, context.warnings, context.store
         )
 
     def feed(self, chunk: bytes | str) -> None:

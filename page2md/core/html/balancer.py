@@ -9,8 +9,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import NEWLINE
+from page2md.core.base.chars import GREATER, NEWLINE, RIGHT_BRACKET
 from page2md.core.base.spans import skip_space
+from page2md.core.base.word_table import hash_word
 from page2md.core.html import attrs, tags
 from page2md.core.html.events import EventSink
 from page2md.core.html.foreign import (
@@ -19,10 +20,11 @@ from page2md.core.html.foreign import (
     open_foreign,
     start_in_foreign,
 )
+from page2md.core.html.names import element_number
 from page2md.core.html.references import REPLACEMENT
 from page2md.core.html.stack import MAX_OPEN, OpenElements
 from page2md.core.html.tables import end_implied_table, end_table_before_table, start_table_part
-from page2md.core.html.tag import Tag
+from page2md.core.html.tag import ENDS_ITSELF, SELF_CLOSING, Tag
 from page2md.core.html.tokenizer import (
     CONFINED,
     DATA,
@@ -58,16 +60,27 @@ from page2md.core.html.traits import (
     VOID,
     traits_of,
 )
+from page2md.core.html.xhtml import Dialect
 from page2md.errors import WarningLog
 
 _HEAD_LEVEL: Final = 2
+# Confluence stores its pages as fragments of XML that nothing declares.
+_CDATA_HOLDERS: Final = [
+    element_number(hash_word(name)) for name in ("ac:plain-text-body", "ac:plain-text-link-body")
+]
 
 
 @final
 class Balancer(TokenSink):
-    def __init__(self, sink: EventSink, warnings: WarningLog) -> None:
-        self._sink: Final = sink
-        self._stack: Final = OpenElements(sink, warnings)
+    def __init__(
+        self,
+        sink: EventSink,
+        warnings: WarningLog,
+        unfolder: EventSink | None = None,
+        is_named_xhtml: bool = False,
+    ) -> None:
+        self._stack: Final = OpenElements(sink, warnings, unfolder)
+        self._dialect: Final = Dialect(is_named_xhtml)
         self._has_doctype = False
         self._is_fragment = True  # no doctype, and no html, head or body tag
         self._is_between_head_tags = False
@@ -86,6 +99,9 @@ class Balancer(TokenSink):
             return DATA
         if stack.top & TABLE_FRAME and not traits & (TABLE_PART | HEAD_CONTENT):
             end_implied_table(stack)
+        if tag.flags & SELF_CLOSING and not traits & VOID and self._dialect.ends_itself(tag):
+            tag.flags |= ENDS_ITSELF
+            traits |= VOID
         if traits & OWN_START:
             return self._start_by_own_rule(tag, traits)
         self._open(tag, traits)
@@ -115,7 +131,7 @@ class Balancer(TokenSink):
             if data[start] == NEWLINE:
                 start += 1
         if self._is_before_body():
-            start = skip_space(data, start, end)
+            start = self._skip_before_body(data, start, end)
             if start < end:
                 self._begin_body(None)
         elif stack.top & TABLE_FRAME:
@@ -124,16 +140,18 @@ class Balancer(TokenSink):
             return
         if stack.formatting.is_waiting and not (stack.top & RAW or is_foreign_content(stack.top)):
             stack.reopen_formatting()
-        self._sink.text(data, start, end)
+        self._stack.sink.text(data, start, end)
 
     def nul(self) -> None:
         self._skips_newline = False
         if is_foreign_content(self._stack.top):
-            self._sink.text(REPLACEMENT, 0, len(REPLACEMENT))
+            self._stack.sink.text(REPLACEMENT, 0, len(REPLACEMENT))
 
     def comment(self, data: bytes, start: i64, end: i64, is_last: bool) -> None:
         self._skips_newline = False
-        self._sink.comment(data, start, end, is_last)
+        if self._stack.depth == 0:
+            self._dialect.read_early_comment(data, start, end, is_last)
+        self._stack.sink.comment(data, start, end, is_last)
 
     def doctype(self) -> None:
         self._skips_newline = False
@@ -142,15 +160,18 @@ class Balancer(TokenSink):
             self._is_fragment = False
 
     def allows_cdata(self) -> bool:
-        return self._stack.top & FOREIGN != 0
+        stack = self._stack
+        return (
+            stack.top & FOREIGN != 0 or self._dialect.is_xhtml or stack.top_name in _CDATA_HOLDERS
+        )
 
     def finish(self) -> None:
         if self._stack.top_name == tags.SCRIPT:
-            self._sink.end_early(0)  # a browser does not run a script that is cut off
+            self._stack.sink.end_early(0)  # a browser does not run a script that is cut off
         if not self._has_body:
             self._begin_body(None)
         self._stack.close_above(0)
-        self._sink.finish()
+        self._stack.sink.finish()
 
     # Before the body
 
@@ -158,11 +179,20 @@ class Balancer(TokenSink):
         """Inside an element of the head, the rules are those of the body."""
         return not self._has_body and self._stack.depth <= _HEAD_LEVEL
 
+    def _skip_before_body(self, data: bytes, start: i64, end: i64) -> i64:
+        """Past whitespace, and the `]>` that ends a doctype with entities of its own."""
+        start = skip_space(data, start, end)
+        if self._dialect.is_xhtml and self._stack.depth == 0:
+            while start < end and (data[start] == RIGHT_BRACKET or data[start] == GREATER):
+                start = skip_space(data, start + 1, end)
+        return start
+
     def _start_before_body(self, tag: Tag, traits: i64) -> bool:
         """Open what must be open for this tag; true if that is all that it does."""
         name = tag.name
         if name == tags.HTML:
             if self._stack.depth == 0:
+                self._dialect.read_root(tag)
                 self._stack.open(tag, traits)
         elif name == tags.HEAD:
             self._is_between_head_tags = True
@@ -279,6 +309,8 @@ class Balancer(TokenSink):
 
     def _begin_content(self, name: i64, traits: i64) -> i64:
         """The tokenizer's state inside the element."""
+        if traits & VOID:
+            return DATA
         self._skips_newline = name == tags.PRE or name == tags.LISTING or name == tags.TEXTAREA
         if name == tags.NOSCRIPT:
             self._is_in_noscript = True
@@ -295,7 +327,7 @@ class Balancer(TokenSink):
         if not self._is_in_island():
             if self._has_form:
                 return
-            self._has_form = True
+            self._has_form = not traits & VOID
         self._open(tag, traits | VOID if self._stack.top & TABLE_FRAME else traits)
 
     # End tags
@@ -350,7 +382,7 @@ class Balancer(TokenSink):
         """Hand on leading whitespace, which is no stray; return where a stray begins."""
         stray = skip_space(data, start, end)
         if stray > start:
-            self._sink.text(data, start, stray)
+            self._stack.sink.text(data, start, stray)
         if stray < end:
             end_implied_table(self._stack)
         return stray

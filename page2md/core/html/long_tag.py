@@ -1,5 +1,9 @@
-"""Gathers a long tag that spans chunks, and drops what is past the limits on its size."""
+"""Gathers a long tag that spans chunks, and drops what is past the limits on its size.
 
+An iframe's `srcdoc` holds a whole page, so a long one goes to a spool, if there is a store for it.
+"""
+
+import re
 from typing import Final, final
 
 from librt.strings import BytesWriter
@@ -7,6 +11,8 @@ from mypy_extensions import i64, u8
 
 from page2md.core.base.chars import GREATER, is_continuation
 from page2md.core.base.spans import copy_span
+from page2md.core.base.spill import SpillStore
+from page2md.core.base.spool import Spool
 from page2md.core.html.attribute_grammar import (
     ELEMENT_NAME,
     ENDED,
@@ -17,11 +23,14 @@ from page2md.core.html.attribute_grammar import (
     skip_state,
 )
 from page2md.core.html.references import INCOMPLETE
-from page2md.core.html.tag import MAX_ATTRIBUTES
+from page2md.core.html.tag import MAX_ATTRIBUTES, Tag, parse_tag
 from page2md.errors import WarningLog
 
 MAX_VALUE: Final = 64 << 10
 MAX_TAG: Final = 256 << 10
+
+_IFRAME: Final = re.compile(rb"(?i)<iframe[\s/]")
+_SRCDOC: Final = re.compile(rb"(?i)srcdoc\s*=")
 
 
 def warn_of_long_tag(warnings: WarningLog) -> None:
@@ -34,7 +43,10 @@ def warn_of_long_tag(warnings: WarningLog) -> None:
 
 @final
 class LongTag:
-    def __init__(self, warnings: WarningLog) -> None:
+    def __init__(self, warnings: WarningLog, store: SpillStore | None) -> None:
+        self._store: Final = store
+        self._srcdoc: Spool | None = None
+        self._is_in_srcdoc = False
         self._warnings: Final = warnings
         self._source: Final = BytesWriter()
         self._state: i64 = ELEMENT_NAME
@@ -63,20 +75,17 @@ class LongTag:
                 at += 1
         return INCOMPLETE
 
-    def take(self) -> bytes:
-        source = self._source.getvalue()
-        self._source.truncate(0)
-        self._state = ELEMENT_NAME
-        self._attribute_start = 0
-        self._is_full = False
-        return source
+    def tag(self) -> Tag:
+        tag = parse_tag(self._source.getvalue())
+        tag.long_srcdoc = self._srcdoc
+        return tag
 
     def _enter(self, state: i64) -> None:
         if state == NAME and self._state != NAME:
             self._attribute_start = len(self._source)
         elif is_in_value(state):
             self._value_start = len(self._source) + (0 if state == UNQUOTED else 1)
-            self._is_value_full = False
+            self._is_value_full = self._is_in_srcdoc = False
         self._state = state
 
     def _keep_byte(self, byte: i64) -> None:
@@ -85,17 +94,29 @@ class LongTag:
             self._check_size()
 
     def _keep_value(self, data: bytes, start: i64, end: i64) -> None:
-        if self._is_full or self._is_value_full:
-            return
-        limit = self._value_start + MAX_VALUE
-        copy_span(self._source, data, start, min(end, start + limit + 1 - len(self._source)))
-        self._check_size()
-        if not self._is_full and len(self._source) > limit:
-            self._is_value_full = True
-            self._cut(limit)
-            opening = self._source.getvalue()[self._value_start : self._value_start + 64]
-            if b"data:" not in opening.lower():  # embedded files are never written anyway
-                warn_of_long_tag(self._warnings)
+        if not (self._is_full or self._is_value_full):
+            limit = self._value_start + MAX_VALUE
+            stop = min(end, start + limit + 1 - len(self._source))
+            copy_span(self._source, data, start, stop)
+            start = stop
+            self._check_size()
+            if not self._is_full and len(self._source) > limit:
+                self._cut_value(limit)
+        if self._is_in_srcdoc and self._srcdoc is not None:
+            self._srcdoc.write(data[start:end])
+
+    def _cut_value(self, limit: i64) -> None:
+        self._is_value_full = True
+        source = self._source.getvalue()
+        value = source[self._value_start :]
+        is_srcdoc = _IFRAME.match(source) and _SRCDOC.match(source, self._attribute_start)
+        if is_srcdoc and self._store is not None and self._srcdoc is None:
+            self._is_in_srcdoc = True
+            self._srcdoc = Spool(self._store)
+            self._srcdoc.write(value)
+        elif b"data:" not in value[:64].lower():  # embedded files are never written anyway
+            warn_of_long_tag(self._warnings)
+        self._cut(limit)
 
     def _check_size(self) -> None:
         if len(self._source) > MAX_TAG:

@@ -14,13 +14,15 @@ from page2md.core.base.numbers import zeros
 from page2md.core.html import attrs, tags
 from page2md.core.html.events import EventSink
 from page2md.core.html.formatting import Formatting
-from page2md.core.html.tag import IMPLIED, Tag
+from page2md.core.html.tag import IMPLIED, IN_POSSIBLE_HOST, Tag
 from page2md.core.html.traits import (
+    EMBEDS,
     ENDED,
     FOREIGN,
     FORMATTING,
     ISLAND,
     MARKER,
+    MAY_HOST,
     RAW,
     REMEMBERED,
     SCOPE,
@@ -36,7 +38,7 @@ MAX_OPEN: Final = 512  # as in Chromium and WebKit
 _MAX_HIDING: Final = MAX_OPEN + 64
 _MAX_MEANINGFUL: Final = MAX_OPEN + 128
 MAX_DEPTH: Final = _MAX_MEANINGFUL + 8
-"""No event is deeper. A table's parts, `noscript`, raw text and voids are never flattened."""
+"""It gets no deeper. A table's parts, `noscript`, raw text and voids are never flattened."""
 
 _MANY_ALIKE: Final = 128  # so many open elements of one name are as good as wrappers
 _UNKNOWN_SLOTS: Final = 64
@@ -46,12 +48,15 @@ _START_TAGS: Final = {number: f"<{name}>".encode() for name, number in tags.BY_N
 
 @final
 class OpenElements:
-    def __init__(self, sink: EventSink, warnings: WarningLog) -> None:
+    """`unfolder` stands before `sink` from the first element that may embed a tree."""
+
+    def __init__(self, sink: EventSink, warnings: WarningLog, unfolder: EventSink | None) -> None:
+        self.sink = sink
         self.depth: i64 = 0
         self.top_name: i64 = 0
         self.top: i64 = 0  # the traits of the innermost element
         self.formatting: Final = Formatting()
-        self._sink: Final = sink
+        self._unfolder: Final = unfolder
         self._warnings: Final = warnings
         self._names: Final = zeros(MAX_DEPTH + 1)
         self._traits: Final = zeros(MAX_DEPTH + 1)
@@ -95,9 +100,13 @@ class OpenElements:
 
     def open(self, tag: Tag, traits: i64) -> None:
         name = tag.name
+        if traits & EMBEDS and self._unfolder is not None:
+            self.sink = self._unfolder
+            if self.top_name and traits_of(self.top_name) & MAY_HOST:
+                tag.flags |= IN_POSSIBLE_HOST
         if traits & VOID:
-            self._sink.open(tag)
-            self._sink.close(name)
+            self.sink.open(tag)
+            self.sink.close(name)
             return
         if self.depth >= MAX_OPEN and self._flattens(tag, traits):
             return
@@ -112,7 +121,7 @@ class OpenElements:
         self._names[level] = name
         self._traits[level] = traits
         self._counts[_count_slot(name)] += 1
-        self._sink.open(tag)
+        self.sink.open(tag)
 
     def imply(self, name: i64, traits: i64) -> None:
         """Open an element for which the page has no start tag."""
@@ -160,7 +169,7 @@ class OpenElements:
         self.close_above(block)
         for inner in range(level, block):
             if inner == level or not self._traits[inner] & (SPECIAL | FORMATTING | ENDED):
-                self._sink.end_early(block - inner)
+                self.sink.end_early(block - inner)
                 self.close_later(inner)
 
     def ends_flattened(self, name: i64, traits: i64) -> bool:
@@ -202,7 +211,7 @@ class OpenElements:
         self.depth = level
         self.top_name = self._names[level]
         self.top = self._traits[level]
-        self._sink.close(name)
+        self.sink.close(name)
 
     def _flattens(self, tag: Tag, traits: i64) -> bool:
         if traits & (TABLE_PART | RAW) or (traits & ISLAND and tag.name == tags.NOSCRIPT):

@@ -19,6 +19,7 @@ from page2md.core.base.chars import (
 )
 from page2md.core.base.numbers import zeros
 from page2md.core.base.spans import find_either, skip_space, skip_word, starts_with
+from page2md.core.base.spool import Spool
 from page2md.core.base.word_table import fingerprint, hash_span, hash_word, look_up
 from page2md.core.html import attrs
 from page2md.core.html.attribute_grammar import (
@@ -38,6 +39,8 @@ IN_SVG: Final = 2  # an element of that namespace
 IN_MATHML: Final = 4
 IMPLIED: Final = 8  # the page has no start tag at this place
 UNPLACED_SEGMENT: Final = 16  # React content that no call moved: shown, though marked hidden
+ENDS_ITSELF: Final = 32  # an HTML element that its `/>` ends: see `xhtml`
+IN_POSSIBLE_HOST: Final = 64  # a template in an element that can have a shadow root
 
 # An index has the start and end of each attribute's value, by its number, and then these.
 _PRESENT: Final = 2 * attrs.COUNT
@@ -60,6 +63,7 @@ class Tag:
         self.start: i64 = 0  # `source[start:end]` is the tag as written
         self.end: i64 = 0
         self.name_end: i64 = 0
+        self.long_srcdoc: Spool | None = None  # the whole value as written, if `source` cuts it
         self._index: Final = zeros(_FLAGS + 1)
 
     def scan(self, data: bytes, start: i64, end: i64) -> i64:

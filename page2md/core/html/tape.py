@@ -11,6 +11,7 @@ from librt.strings import BytesWriter, read_i32_le, read_i64_le, write_i32_le, w
 from mypy_extensions import i32, i64, u8
 
 from page2md.core.base.spans import copy_span
+from page2md.core.base.spool import Spool
 from page2md.core.html.events import EventSink
 from page2md.core.html.tag import Tag
 
@@ -22,6 +23,7 @@ FIRST_FREE_KIND: Final = 5  # a stage may write records of its own, which `play`
 
 HEADER_SIZE: Final = 13
 _TAG_FIELDS_SIZE: Final = 4
+_WINDOW_SIZE: Final = 16 << 10
 
 
 @final
@@ -53,6 +55,35 @@ class Recorder(EventSink):
         data = self.tape.getvalue()
         self.tape.truncate(0)
         return data
+
+
+@final
+class TapeReader:
+    """Reads the records of a tape that is in a spool, in any order."""
+
+    def __init__(self, spool: Spool) -> None:
+        self.window = b""
+        self._spool: Final = spool
+        self._window_start: i64 = 0
+
+    def load(self, at: i64, end: i64) -> tuple[i64, i64]:
+        """Bring the record at this offset into `window`, and what follows it before `end`.
+
+        Return where it begins in the window, and the offset of the next record.
+        """
+        record = at - self._window_start
+        if record < 0 or record + HEADER_SIZE > len(self.window):
+            self._move_window(at, min(_WINDOW_SIZE, end - at))
+            record = 0
+        length = record_end(self.window, record) - record
+        if record + length > len(self.window):
+            self._move_window(at, max(length, _WINDOW_SIZE))
+            record = 0
+        return record, at + length
+
+    def _move_window(self, at: i64, length: i64) -> None:
+        self.window = self._spool.read(at, at + length)
+        self._window_start = at
 
 
 def record_end(data: bytes, record: i64) -> i64:

@@ -27,9 +27,11 @@ from page2md.core.base.chars import (
     lowered,
 )
 from page2md.core.base.spans import find_byte, find_either, matching_length
+from page2md.core.base.spill import SpillStore
 from page2md.core.html.long_tag import LongTag, warn_of_long_tag
 from page2md.core.html.references import INCOMPLETE, REPLACEMENT, read_reference, shorten_incomplete
-from page2md.core.html.tag import MAX_ATTRIBUTES, Tag
+from page2md.core.html.tag import ENDS_ITSELF, MAX_ATTRIBUTES, SELF_CLOSING, Tag
+from page2md.core.html.traits import ENCLOSES, traits_of
 from page2md.errors import WarningLog
 
 # States that a start tag can choose.
@@ -47,14 +49,16 @@ _BOGUS_COMMENT: Final = 9
 _DOCTYPE: Final = 10
 _CDATA: Final = 11
 _LONG_TAG: Final = 12
+_AFTER_EMPTY_TAG: Final = 13  # such as `<title/>`, which waits for whether it has an end tag
 
 _NO: Final = 0
 _YES: Final = 1
 _MAYBE: Final = 2  # the chunk ends before the answer
 
 _LONGEST_HELD_TAG: Final = 256
+_END_TAG_REACH: Final = 8 << 10
 # With what is held, a slice is shorter than the limit on a value, so no tag in it is too long.
-_SLICE: Final = 63 << 10
+_SLICE: Final = 55 << 10
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -87,7 +91,9 @@ class TokenSink:
 
 @final
 class Tokenizer:
-    def __init__(self, sink: TokenSink, warnings: WarningLog) -> None:
+    def __init__(
+        self, sink: TokenSink, warnings: WarningLog, store: SpillStore | None = None
+    ) -> None:
         # The offsets, in all that was fed, of the tag or comment being handed on.
         self.token_start: i64 = 0
         self.token_end: i64 = 0
@@ -95,7 +101,10 @@ class Tokenizer:
         self._warnings: Final = warnings
         self._state: i64 = DATA
         self._tag: Final = Tag()
-        self._long_tag: Final = LongTag(warnings)
+        self._store: Final = store
+        self._long_tag: LongTag | None = None
+        self._empty_tag = self._tag
+        self._after_cdata: i64 = DATA
         self._closing = b""  # what ends raw text, such as b"</style"
         self._held = b""
         self._fed: i64 = 0
@@ -120,6 +129,10 @@ class Tokenizer:
         self._read(b"", 0, 0)
         self._cut_short(self._fed - self._base)
         self._sink.finish()
+
+    @property
+    def is_in_cdata(self) -> bool:
+        return self._state == _CDATA
 
     def begin_text(self, state: i64, element: bytes) -> None:
         """Read on as inside the element with this lower-case name."""
@@ -159,6 +172,8 @@ class Tokenizer:
             return self._read_cdata(data, at, end)
         if state == _LONG_TAG:
             return self._read_long_tag(data, at, end)
+        if state == _AFTER_EMPTY_TAG:
+            return self._look_for_end_tag(data, at, end)
         if state == CONFINED:
             self._is_confined = True
             self._state = DATA
@@ -188,8 +203,9 @@ class Tokenizer:
         """The input ends here: a comment is complete, and an unfinished tag is dropped."""
         if self._state == _COMMENT or self._state == _BOGUS_COMMENT:
             self._end_comment(b"", 0, 0, at)
-        elif self._state == _LONG_TAG:
-            self._long_tag.take()
+        elif self._state == _AFTER_EMPTY_TAG:
+            self._settle_empty_tag(False)
+        self._long_tag = None
         self._held = b""
         self._state = DATA
 
@@ -232,7 +248,7 @@ class Tokenizer:
         self.token_start = self._base + at
         after = self._tag.scan(data, at, end)
         if after != INCOMPLETE:
-            self._hand_on_tag(after, is_end_tag)
+            self._hand_on_tag(self._tag, after, is_end_tag)
             return after
         if end - at <= _LONGEST_HELD_TAG:
             return self._hold(data, at, end)
@@ -240,26 +256,57 @@ class Tokenizer:
         return at
 
     def _read_long_tag(self, data: bytes, at: i64, end: i64) -> i64:
+        if self._long_tag is None:
+            self._long_tag = LongTag(self._warnings, self._store)
         after = self._long_tag.gather(data, at, end)
         if after == INCOMPLETE:
             return end
-        source = self._long_tag.take()
-        self._tag.scan(source, 0, len(source))
+        tag, self._long_tag = self._long_tag.tag(), None
         self._state = DATA
-        self._hand_on_tag(after, self._tag.is_end_tag())
+        self._hand_on_tag(tag, after, tag.is_end_tag())
         return after
 
-    def _hand_on_tag(self, after: i64, is_end_tag: bool) -> None:
-        tag = self._tag
+    def _hand_on_tag(self, tag: Tag, after: i64, is_end_tag: bool) -> None:
         self.token_end = self._base + after
         if tag.attribute_count > MAX_ATTRIBUTES:
             warn_of_long_tag(self._warnings)
         if is_end_tag:
             self._sink.end_tag(tag)
-            return
+        elif tag.flags & SELF_CLOSING and traits_of(tag.name) & ENCLOSES:
+            self._empty_tag = tag  # no other is scanned until this one is settled
+            self._state = _AFTER_EMPTY_TAG
+        else:
+            self._hand_on_start_tag(tag)
+
+    def _hand_on_start_tag(self, tag: Tag) -> None:
         state = self._sink.start_tag(tag)
         if state != DATA:
-            self.begin_text(state, lowered(tag.source[tag.start + 1 : tag.name_end]))
+            self.begin_text(state, _name_of(tag))
+
+    def _look_for_end_tag(self, data: bytes, start: i64, end: i64) -> i64:
+        """In `<script/>code</script>` a browser is right to ignore the slash."""
+        name = _name_of(self._empty_tag)
+        opening, closing = b"<" + name, b"</" + name
+        stop = min(end, start + _END_TAG_REACH)
+        at = find_byte(data, LESS, start, stop)
+        closes = opens = i64(_NO)
+        while at < stop and closes == _NO and opens == _NO:
+            closes, opens = (
+                self._is_tag(data, at, end, closing),
+                self._is_tag(data, at, end, opening),
+            )
+            at = find_byte(data, LESS, at + 1, stop)
+        is_in_reach = closes == _NO and opens == _NO and end - start < _END_TAG_REACH
+        if closes == _MAYBE or opens == _MAYBE or (is_in_reach and not self._is_last):
+            return self._hold(data, start, end)
+        self._settle_empty_tag(closes == _YES)
+        return start
+
+    def _settle_empty_tag(self, has_end_tag: bool) -> None:
+        self._state = DATA
+        if not has_end_tag:
+            self._empty_tag.flags |= ENDS_ITSELF
+        self._hand_on_start_tag(self._empty_tag)
 
     def _read_other_markup(self, data: bytes, at: i64, end: i64) -> i64:
         """A `<` that begins no tag."""
@@ -290,11 +337,15 @@ class Tokenizer:
         if doctype == 9:
             self._sink.doctype()
             return self._begin(_DOCTYPE, at, 9)
-        if cdata == 9 and data[at + 3 : at + 8] == b"CDATA" and self._sink.allows_cdata():
+        if cdata == 9 and self._begins_cdata(data, at):
+            self._after_cdata = DATA
             return self._begin(_CDATA, at, 9)
         if at + max(empty, max(doctype, cdata)) == end and not self._is_last:
             return self._hold(data, at, end)
         return self._begin(_COMMENT, at, 4) if empty >= 4 else self._begin(_BOGUS_COMMENT, at, 2)
+
+    def _begins_cdata(self, data: bytes, at: i64) -> bool:
+        return data[at + 3 : at + 8] == b"CDATA" and self._sink.allows_cdata()
 
     def _begin(self, state: i64, at: i64, opening_length: i64) -> i64:
         self._state = state
@@ -335,7 +386,7 @@ class Tokenizer:
             matched = matching_length(data, at, end, b"]]>")
             if matched == 3:
                 self._text(data, start, at)
-                self._state = DATA
+                self._state = self._after_cdata
                 return at + 3
             if at + matched == end and not self._is_last:
                 break
@@ -359,7 +410,15 @@ class Tokenizer:
             closes = self._is_tag(data, at, end, self._closing)
             if closes != _NO:
                 return self._stop_raw_text(data, start, at, end, closes)
-            if self._state == SCRIPT:
+            if self._state == RCDATA:
+                cdata = self._is_text(data, at, end, b"<![cdata[")
+                if cdata == _MAYBE:
+                    return self._stop_raw_text(data, start, at, end, _MAYBE)
+                if cdata == _YES and self._begins_cdata(data, at):
+                    self._text(data, start, at)
+                    self._after_cdata = RCDATA
+                    return self._begin(_CDATA, at, 9)
+            elif self._state == SCRIPT:
                 escapes = self._is_text(data, at, end, b"<!--")
                 if escapes == _MAYBE:
                     return self._stop_raw_text(data, start, at, end, _MAYBE)
@@ -424,6 +483,10 @@ class Tokenizer:
             return _NO
         following: i64 = data[at + matched]
         return _YES if following == GREATER or following == SLASH or is_space(following) else _NO
+
+
+def _name_of(tag: Tag) -> bytes:
+    return lowered(tag.source[tag.start + 1 : tag.name_end])
 
 
 def _find_possible_end(data: bytes, at: i64, end: i64) -> i64:

@@ -36,15 +36,18 @@ TABLE_PART: Final = 1 << 20
 TABLE_FRAME: Final = 1 << 21  # holds table parts; anything else in it is a stray
 ROW_GROUP: Final = 1 << 22
 OWN_END: Final = 1 << 23  # its end tag does more, or less, than close it
+ENCLOSES: Final = 1 << 24  # its content is not shown as the page's text
+EMBEDS: Final = 1 << 25  # may hold a tree of its own
+MAY_HOST: Final = 1 << 26  # may have a shadow root
 
 # Of one open element, not of its name.
-SVG: Final = 1 << 24
-MATHML: Final = 1 << 25
+SVG: Final = 1 << 27
+MATHML: Final = 1 << 28
 FOREIGN: Final = SVG | MATHML
-HOLDS_HTML: Final = 1 << 26  # an integration point
-REMEMBERED: Final = 1 << 27  # formatting that can be reopened
-ENDED: Final = 1 << 28  # closes as soon as what it holds has closed
-IMPLIED_TABLE: Final = 1 << 29
+HOLDS_HTML: Final = 1 << 29  # an integration point
+REMEMBERED: Final = 1 << 30  # formatting that can be reopened
+ENDED: Final = 1 << 31  # closes as soon as what it holds has closed
+IMPLIED_TABLE: Final = 1 << 32
 
 _HEADINGS: Final = "h1 h2 h3 h4 h5 h6"
 _BLOCKS: Final = f"""address article aside blockquote center dd details dir div dl dt fieldset
@@ -89,6 +92,10 @@ _NAMES_BY_TRAIT: Final = {
     TABLE_FRAME: "table tbody tfoot thead tr",
     ROW_GROUP: "tbody tfoot thead",
     OWN_END: "body form head html noscript",
+    ENCLOSES: f"{_RAW} audio button canvas datalist dialog noscript object select template video",
+    EMBEDS: "iframe template",
+    MAY_HOST: f"""article aside blockquote body div footer header main nav p section span
+        {_HEADINGS}""",
 }
 
 
@@ -105,4 +112,4 @@ _BY_NUMBER: Final = _table()
 
 def traits_of(name: i64) -> i64:
     """The traits of the HTML element with this number. One that we don't know is a wrapper."""
-    return _BY_NUMBER[name] if name < tags.COUNT else i64(WRAPPER)
+    return _BY_NUMBER[name] if name < tags.COUNT else i64(WRAPPER | MAY_HOST)

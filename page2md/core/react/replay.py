@@ -12,9 +12,9 @@ from page2md.core.html.tape import (
     END_EARLY,
     HEADER_SIZE,
     OPEN,
+    TapeReader,
     load_tag,
     play,
-    record_end,
     record_number,
 )
 from page2md.core.react.recording import REGION
@@ -25,7 +25,6 @@ from page2md.errors import WarningLog
 MAX_MOVED_DEPTH: Final = 512
 
 _STEP_SIZE: Final = 64 << 10
-_WINDOW_SIZE: Final = 16 << 10
 _NO_END: Final = 1 << 62
 
 
@@ -46,8 +45,7 @@ class Replay:
         self._resumes: list[tuple[i64, i64, i64]] = []  # `_at`, `_end`, `_base_depth` after a hole
         self._too_deep: list[Region] = []
         self._shows_next = False
-        self._window = b""
-        self._window_start: i64 = 0
+        self._reader: Final = TapeReader(spool)
 
     def step(self) -> bool:
         """False if nothing could be played."""
@@ -59,31 +57,15 @@ class Replay:
                 continue
             if self._at == self._spool.size:
                 break
-            record = self._load_record()
-            length = record_end(self._window, record) - record
-            if self._window[record] != REGION:
-                self._play(self._window, record)
-                self._at += length
-            elif not self._pass(self._regions.get(record_number(self._window, record))):
-                break
-            played += length
+            record, following = self._reader.load(self._at, self._end)
+            data = self._reader.window
+            played += following - self._at
+            if data[record] != REGION:
+                self._play(data, record)
+                self._at = following
+            elif not self._pass(self._regions.get(record_number(data, record))):
+                return played > HEADER_SIZE
         return played > 0
-
-    def _load_record(self) -> i64:
-        """Where the next record begins in the window, which then holds all of it."""
-        record = self._at - self._window_start
-        if record < 0 or record + HEADER_SIZE > len(self._window):
-            self._read_window(min(_WINDOW_SIZE, self._end - self._at))
-            record = 0
-        length = record_end(self._window, record) - record
-        if record + length > len(self._window):
-            self._read_window(max(length, _WINDOW_SIZE))
-            record = 0
-        return record
-
-    def _read_window(self, length: i64) -> None:
-        self._window = self._spool.read(self._at, self._at + length)
-        self._window_start = self._at
 
     def _play(self, data: bytes, record: i64) -> None:
         kind: i64 = data[record]

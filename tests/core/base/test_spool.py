@@ -41,7 +41,7 @@ def test_the_spill_file_reuses_what_was_freed(make_spool):
     for _ in range(3):
         spool.write(bytes(SLAB_SIZE))
         assert spool.take() == bytes(SLAB_SIZE)
-    with pytest.raises(LimitError, match="--max-spill"):
+    with pytest.raises(LimitError, match="`max_spill`"):
         spool.write(bytes(2 * SLAB_SIZE))
 
 
@@ -50,3 +50,13 @@ def test_without_a_disk_memory_serves_up_to_its_limit(make_spool, tmp_path):
     spool.write(bytes(MEMORY_WITHOUT_DISK))
     with pytest.raises(LimitError, match=r"no spill file can be made in .*missing"):
         spool.write(bytes(SLAB_SIZE))
+
+
+@pytest.mark.parametrize("size", [0, 10, 3 * SLAB_SIZE + 5])
+def test_draining_gives_what_is_unread_and_starts_anew(size):
+    spool = Spool(SpillStore(Limits(), WarningLog()))
+    for _ in range(2):
+        spool.write(b"ab" + b"c" * size)
+        assert spool.read(0, 2) == b"ab"
+        spool.release(1)
+        assert (spool.drain(), spool.size) == (b"b" + b"c" * size, 0)

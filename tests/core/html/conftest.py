@@ -1,7 +1,9 @@
 import re
+from functools import partial
 
 import pytest
 
+from page2md.core.base.spill import SpillStore
 from page2md.core.html import tape
 from page2md.core.html.parser import make_parser
 from page2md.core.html.tag import Tag
@@ -13,14 +15,15 @@ from page2md.page import Provenance
 class Parsed:
     """A page's events as tuples, with adjacent text joined, and the codes of its warnings."""
 
-    def __init__(self, *chunks, parser="stream", encoding=None):
+    def __init__(self, *chunks, parser="stream", encoding=None, **provenance):
         recorder, warnings = tape.Recorder(), WarningLog()
-        reader = make_parser(
-            recorder, Options(parser=parser, encoding=encoding), Provenance(), warnings
-        )
+        options = Options(parser=parser, encoding=encoding)
+        store = SpillStore(options.limits, warnings)
+        reader = make_parser(recorder, options, Provenance(**provenance), warnings, store)
         for chunk in chunks:
             reader.feed(chunk)
         reader.finish()
+        store.close()
         self.warnings = [warning.code for warning in warnings.collected()]
         self.events = []
         self.depth = 0
@@ -73,3 +76,14 @@ class Parsed:
 @pytest.fixture(scope="session")
 def parse():
     return Parsed
+
+
+@pytest.fixture(params=["whole", "bytewise", "html5"])
+def parse_each_way(request):
+    """The stream, the stream a byte at a time, and the tree builder, which must all agree."""
+    if request.param == "html5":
+        request.getfixturevalue("html5_parser")
+        return partial(Parsed, parser="html5")
+    if request.param == "whole":
+        return Parsed
+    return lambda html, **provenance: Parsed(*html, **provenance)

@@ -1,4 +1,3 @@
-import codecs
 import gzip
 import random
 
@@ -6,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from page2md.core.html.decoder import MAX_HEAD, Decoder, is_known_charset
+from page2md.core.html.charsets import SAMPLE_SIZE, charset_of
+from page2md.core.html.decoder import Decoder
 from page2md.errors import InputError, OptionError, WarningLog
 
 RUSSIAN = "<p>Съешь же ещё этих мягких французских булок, да выпей чаю.</p>"
@@ -46,6 +46,14 @@ def bytewise(data):
         ("<meta charset=gb2312>中文𠀀", "gb18030", None),
         ("<meta charset=shift_jis>日本語①", "cp932", None),
         ("<meta charset=iso-2022-jp>日本語", "iso2022_jp", None),
+        ("<meta charset=gb2312>今天下午", "utf-8", None),
+        ("<meta charset=iso-2022-jp>日本語", "utf-8", None),
+        ("<p>Don’t café", "utf-8", "latin1"),
+        ("<p>Don’t café", "utf-8", "utf-16"),
+        ("<meta charset=koi8-r>я", "koi8-r", "utf-8"),
+        ("<title>я</title><meta charset=koi8-r>", "koi8-r", None),
+        (f"<script>{'a=1;' * 5000}</script><meta charset=koi8-r>я", "koi8-r", None),
+        ("<p>café", "cp1252", None),
         ("é", "utf-8", None),
         ("", "utf-8", None),
     ],
@@ -53,28 +61,61 @@ def bytewise(data):
 )
 def test_a_charset_is_found_wherever_chunks_are_cut(text, codec, transport):
     data = text.encode(codec)
-    assert decode(data, encoding=transport) == (text, [])
-    assert decode(*bytewise(data), encoding=transport) == (text, [])
+    assert decode(data, label=transport) == (text, [])
+    assert decode(*bytewise(data), label=transport) == (text, [])
 
 
 @pytest.mark.parametrize(
-    ("start", "transport"),
-    [(codecs.BOM_UTF8, None), (b"", "latin1"), (b"<!doctype html><meta charset=utf-8>", None)],
+    ("page", "label"),
+    [
+        ("<p>one</p>", None),
+        ("\ufeff<p>é", None),
+        ("<p>one é", "utf-8"),
+        ("<meta charset=utf8>é", None),
+    ],
 )
-def test_text_is_passed_on_once_the_charset_is_settled(start, transport):
-    assert Decoder(transport, WarningLog()).feed(start + b"<p>one</p>").endswith(b"<p>one</p>")
+def test_text_waits_only_while_its_charset_is_in_doubt(page, label):
+    decoder = Decoder(None, WarningLog(), label=label)
+    assert decoder.feed(page.encode()).decode() == page.removeprefix("\ufeff")
 
 
-def test_an_undeclared_charset_is_guessed_from_the_head_alone():
-    decoder = Decoder(None, WarningLog())
-    assert decoder.feed(b"a" * (MAX_HEAD - 1)) == b""
-    assert len(decoder.feed(b"a")) == MAX_HEAD
-    assert decode(b"a" * MAX_HEAD + b"\xe9")[0].endswith("a\ufffd")
+def test_a_byte_order_mark_and_then_the_caller_overrule_the_rest():
+    assert decode("<p>é".encode(), encoding="latin1", label="utf-8")[0] == "<p>Ã©"
+    assert decode("<p>é".encode("utf-8-sig"), encoding="latin1")[0] == "<p>é"
 
 
-def test_a_character_across_the_end_of_the_head_does_not_spoil_the_guess():
-    text = "a" * (MAX_HEAD - 1) + "é"
-    assert decode(text.encode()) == (text, [])
+@pytest.mark.parametrize("codec", ["utf-8", "gbk", "sjis", "euc-jp", "cp1251"])
+@pytest.mark.parametrize("start", ["", "a", "a "])
+def test_a_sample_may_end_inside_a_character(codec, start):
+    words = {"gbk": "今天下午发生火灾，无人伤亡。", "cp1251": RUSSIAN}.get(
+        codec, "材料を用意します。"
+    )
+    text = f"<p>{words}{start}{words * 2000}"
+    assert decode(text.encode(codec)) == (text, [])
+
+
+def test_a_word_of_utf8_does_not_outvote_the_label_of_all_that_follows():
+    start = f"<meta charset=koi8-r><!-- é -->{' ' * SAMPLE_SIZE}"
+    assert decode(start.encode() + RUSSIAN.encode("koi8-r")) == (start + RUSSIAN, [])
+
+
+def test_a_stray_byte_does_not_outvote_a_page_of_utf8():
+    text, [warning] = decode(b"<meta charset=gb2312>\xe4\xb8" + RUSSIAN.encode())
+    assert (text, warning.code) == (f"<meta charset=gb2312>\ufffd{RUSSIAN}", "undecodable")
+
+
+@pytest.mark.parametrize(
+    ("data", "charset", "text"),
+    [
+        (b"\xad\xa1\xba\xe0", "euc-jp", "①材"),
+        (b"\x1b$B-!:`\x1b(Ba", "iso-2022-jp", "①材a"),
+        (b"\xa3\xe1\xbb\xf9", "big5", "€價"),
+        (b"\x80", "gbk", "€"),
+        (b"\x81\x9d", "latin1", "\x81\x9d"),
+    ],
+)
+def test_bytes_decode_as_in_a_browser(data, charset, text):
+    assert decode(*bytewise(b"<p>one" + data), encoding=charset) == (f"<p>one{text}", [])
 
 
 @pytest.mark.parametrize(
@@ -83,7 +124,7 @@ def test_a_character_across_the_end_of_the_head_does_not_spoil_the_guess():
 def test_undecodable_bytes_give_a_warning(data, charset):
     text, [warning] = decode(data, encoding=charset)
     assert text.startswith("a\ufffd")
-    assert charset in warning.message and "--encoding" in warning.message
+    assert charset in warning.message and "`encoding`" in warning.message
 
 
 def test_a_replacement_character_in_the_page_gives_no_warning():
@@ -109,14 +150,14 @@ def test_line_ends():
     assert decode(*chunks, keep_line_ends=True)[0] == "".join(chunks)
 
 
-@pytest.mark.parametrize("label", ["", "nonsense", "base64", "utf-32", "\udc80"])
+@pytest.mark.parametrize("label", ["", "nonsense", "base64", "utf-32", "iso-2022-kr", "\udc80"])
 def test_an_unknown_charset_is_refused(label):
-    assert not is_known_charset(label)
-    with pytest.raises(OptionError, match="encoding must be"):
+    assert charset_of(label) is None
+    with pytest.raises(OptionError, match="`encoding` must be"):
         Decoder(label, WarningLog())
 
 
-@pytest.mark.parametrize("transport", [None, "utf-8"])
+@pytest.mark.parametrize("encoding", [None, "utf-8"])
 @pytest.mark.parametrize(
     ("data", "kind"),
     [
@@ -128,15 +169,15 @@ def test_an_unknown_charset_is_refused(label):
         (gzip.compress(b"<p>text"), "gzip"),
         (random.Random(0).randbytes(5000), "binary data"),
         (RUSSIAN.encode("utf-32"), "UTF-32"),
-        (RUSSIAN.encode("utf-16-le"), "--encoding utf-16le"),
-        (RUSSIAN.encode("utf-16-be"), "--encoding utf-16be"),
+        (RUSSIAN.encode("utf-16-le"), 'encoding="utf-16le"'),
+        (RUSSIAN.encode("utf-16-be"), 'encoding="utf-16be"'),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_other_kinds_of_file_are_named(data, kind, transport):
+def test_other_kinds_of_file_are_named(data, kind, encoding):
     for chunks in [data], bytewise(data):
         with pytest.raises(InputError, match=kind):
-            decode(*chunks, encoding=transport)
+            decode(*chunks, encoding=encoding)
 
 
 @pytest.mark.parametrize("text", ["BMW cars", "ID3 tags", "a\0b\0c", "<p>" + "\0" * 100])
@@ -149,13 +190,16 @@ PIECES += [b"\xef\xbb\xbf", b"\xff\xfe", b"\x1b$B", b"\x1b(", b"\x81\x30", b"\0"
 
 
 @given(
-    st.lists(st.sampled_from(PIECES) | st.binary(max_size=4), max_size=20).map(b"".join),
-    st.sampled_from([None, "utf-8", "utf-16", "gbk", "big5", "sjis", "iso-2022-jp", "iso-2022-kr"]),
+    st.lists(st.sampled_from(PIECES) | st.binary(max_size=4), max_size=20).map(
+        lambda pieces: b"<p>one" + b"".join(pieces)
+    ),
+    st.sampled_from([None, "utf-8", "utf-16", "gbk", "big5", "sjis", "iso-2022-jp"]),
+    st.sampled_from(["encoding", "label"]),
 )
-def test_cuts_change_nothing(data, transport):
+def test_cuts_change_nothing(data, transport, keyword):
     def outcome(chunks):
         try:
-            return decode(*chunks, encoding=transport)
+            return decode(*chunks, **{keyword: transport})
         except InputError as error:
             return str(error)
 

@@ -38,7 +38,7 @@ def convert(html, **options):
         ("<p hidden>x<p>a", "p", "a"),
         ("<ul style='display:none'><li>x</ul><ul><li>a</ul>", "li", "- a"),
         ("<template><p>x</template><dialog><p>x</dialog><p>a", "p", "a"),
-        ("<div hidden><p>x</div>x", "p", ""),
+        ("<div hidden><p>x</div><p>y", "p", "y"),
         ("<div aria-hidden=true><p>x</p><main><p>a</main></div>", "p", "a"),
         ("<div role=tabpanel hidden><p>a</p>x</div>", "p", "a"),
         (STREAMED, "main > p:first-child", "a"),

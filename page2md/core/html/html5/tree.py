@@ -8,7 +8,8 @@ from page2md.core.html.html5.source import NOSCRIPT_INDEX, TreeSource
 from page2md.core.html.long_tag import LongTag, warn_of_long_tag
 from page2md.core.html.stack import OpenElements
 from page2md.core.html.tag import IN_MATHML, IN_SVG, MAX_ATTRIBUTES, Tag
-from page2md.core.html.traits import FOREIGN, RAW, SPECIAL, WRAPPER, traits_of
+from page2md.core.html.traits import EMBEDS, FOREIGN, RAW, SPECIAL, WRAPPER, traits_of
+from page2md.core.html.unfolding import Unfolder
 from page2md.errors import OptionError, WarningLog, missing_extra
 
 _HTML = "{http://www.w3.org/1999/xhtml}"
@@ -27,7 +28,9 @@ _PIECE = 16 << 10  # characters; later stages count on spans no longer than the 
 class TreeParser:
     """Holds the whole page, and hands nothing on before `finish`."""
 
-    def __init__(self, sink: EventSink, warnings: WarningLog) -> None:
+    def __init__(
+        self, sink: EventSink, warnings: WarningLog, unfolder: Unfolder | None, is_named_xhtml: bool
+    ) -> None:
         try:
             import html5_parser
         except ImportError:
@@ -38,9 +41,10 @@ class TreeParser:
                 " run pip install --force-reinstall --no-binary lxml lxml"
             ) from error
         self._parse = html5_parser.parse
-        self._sink = sink
+        self._store = None if unfolder is None else unfolder.store
+        self._is_named_xhtml = is_named_xhtml
         self._warnings = warnings
-        self._stack = OpenElements(sink, warnings)
+        self._stack = OpenElements(sink, warnings, unfolder)
         self._tag = Tag()
         self._chunks: list[bytes] = []
 
@@ -48,10 +52,10 @@ class TreeParser:
         self._chunks.append(data)
 
     def finish(self) -> None:
-        source = TreeSource(b"".join(self._chunks))
+        source = TreeSource(b"".join(self._chunks), self._is_named_xhtml)
         self._chunks.clear()
         self._walk(self._build(source.rewrite()), None, source.noscripts)
-        self._sink.finish()
+        self._stack.sink.finish()
 
     def _build(self, page: bytes) -> Any:
         return self._parse(
@@ -89,15 +93,16 @@ class TreeParser:
     def _open(self, source: bytes, flags: int) -> tuple[int, int]:
         tag = self._tag
         if len(source) > _PIECE:
-            long_tag = LongTag(self._warnings)
+            long_tag = LongTag(self._warnings, self._store)
             long_tag.gather(source, 0, len(source))
-            source = long_tag.take()
-        tag.scan(source, 0, len(source))
+            tag = long_tag.tag()
+        else:
+            tag.scan(source, 0, len(source))
         tag.flags = flags
         if tag.attribute_count > MAX_ATTRIBUTES:
             warn_of_long_tag(self._warnings)
         # The tree is balanced already: the stack needs only what it takes to flatten.
-        traits = FOREIGN if flags else traits_of(tag.name) & (RAW | SPECIAL | WRAPPER)
+        traits = FOREIGN if flags else traits_of(tag.name) & (EMBEDS | RAW | SPECIAL | WRAPPER)
         opened = (self._stack.depth, traits)
         self._stack.open(tag, traits)
         return opened
@@ -111,11 +116,11 @@ class TreeParser:
     def _text(self, text: str) -> None:
         for start in range(0, len(text), _PIECE):
             data = _encode(text[start : start + _PIECE])
-            self._sink.text(data, 0, len(data))
+            self._stack.sink.text(data, 0, len(data))
 
     def _comment(self, text: str) -> None:
         data = _encode(text)
-        self._sink.comment(data, 0, len(data), True)
+        self._stack.sink.comment(data, 0, len(data), True)
 
 
 def _encode(text: str) -> bytes:

@@ -1,0 +1,104 @@
+"""Which charset a page is in, when neither a byte order mark nor the caller says.
+
+ASCII needs no decision. At the first other byte, a sample from there decides: if it is UTF-8, so is
+the page, whatever its label says; else the label is right; with no label, w3lib guesses.
+"""
+
+import re
+from typing import Final, final
+
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+from w3lib.encoding import html_body_declared_encoding, html_encoding, resolve_encoding
+
+from page2md.core.base.spans import copy_span, find_byte
+from page2md.core.base.utf8 import skip_ascii, whole_length
+
+UTF8: Final = "utf-8"
+SAMPLE_SIZE: Final = 16 << 10
+MAX_HEAD: Final = 1 << 20  # a later <meta> is not looked for
+
+# One short word in another charset can be valid UTF-8 by chance, and an old page may hold a script
+# or a comment in UTF-8. With fewer characters than this, the next other byte is asked about again.
+_CONVINCING: Final = 64
+_ESCAPE: Final = 0x1B
+_BEGINS_KANJI: Final = b"\x1b$"  # in ISO-2022-JP, which has no byte beyond ASCII
+# ASCII ends a character even as its second byte. Only GB18030 has digits in the middle of one.
+_LAST_BOUNDARY: Final = re.compile(rb"(?s).*[^0-9\x80-\xff]")
+
+
+def charset_of(label: str | None) -> str | None:
+    """Python's name for the charset that a browser takes this label for, if it can read that."""
+    charset = resolve_encoding(label) if label and label.isascii() else None
+    return None if charset == "replacement" else charset
+
+
+@final
+class CharsetFinder:
+    """Hands on what reads the same in any charset, until it has found the `charset`."""
+
+    def __init__(self, transport: str | None, url: str | None) -> None:
+        self.charset: str | None = None
+        self.held = b""  # from the first byte that awaits the decision
+        self._transport: Final = transport
+        self._url: Final = url
+        self._head: Final = BytesWriter()
+        self._valid_characters: i64 = 0
+        self._has_asked_label = False
+
+    def read(self, data: bytes, is_last: bool) -> bytes:
+        """The UTF-8 that is ready. Once there is a `charset`, the caller goes on from `held`."""
+        data = self.held + data
+        end: i64 = len(data)
+        at: i64 = 0
+        while self.charset is None:
+            start = at
+            at = find_byte(data, _ESCAPE, start, skip_ascii(data, start, end))
+            self._keep_head(data, start, at)
+            if at == end or self._is_labelled_utf8() or (end - at < SAMPLE_SIZE and not is_last):
+                break
+            at += self._judge(data[at : at + SAMPLE_SIZE])
+        self.held = data[at:]
+        return data[:at]
+
+    def _is_labelled_utf8(self) -> bool:
+        """Then no sample could change the answer, and output need not wait for one."""
+        if not self._has_asked_label:
+            self._has_asked_label = True
+            if self._label(b"") == UTF8:
+                self.charset = UTF8
+        return self.charset is not None
+
+    def _judge(self, sample: bytes) -> i64:
+        """Choose the charset; or pass the sample as UTF-8, and return how much of it that is."""
+        is_cut = len(sample) == SAMPLE_SIZE
+        whole = sample[: whole_length(sample)] if is_cut else sample
+        text = whole.decode(errors="replace")
+        faults = text.count("\ufffd") - whole.count("\ufffd".encode())
+        self._valid_characters += len(text) - len(text.encode("ascii", "ignore")) - faults
+        if sample.startswith(_BEGINS_KANJI) or (faults and self._valid_characters <= 2 * faults):
+            self.charset = self._label(sample) or self._guess(sample, is_cut)
+        elif faults or self._valid_characters >= _CONVINCING:
+            self.charset = UTF8
+        else:
+            self._keep_head(whole, 0, len(whole))
+            return len(whole)
+        return 0
+
+    def _label(self, sample: bytes) -> str | None:
+        """Many servers call every page UTF-8, so that label yields to the page's own."""
+        if self._transport is not None and self._transport != UTF8:
+            return self._transport
+        head = self._head.getvalue() + sample[: MAX_HEAD - len(self._head)]
+        return charset_of(html_body_declared_encoding(head)) or self._transport
+
+    def _guess(self, sample: bytes, is_cut: bool) -> str:
+        if is_cut:  # half a character would rule out the right charset
+            boundary = _LAST_BOUNDARY.match(sample)
+            end = boundary.end() if boundary else 0
+            sample = sample[: end if end > SAMPLE_SIZE // 2 else SAMPLE_SIZE - end % 2]
+        # Spaces keep its ends from looking like a byte order mark, or like UTF-8 that was cut.
+        return charset_of(html_encoding(None, b" %b " % sample, url=self._url)) or UTF8
+
+    def _keep_head(self, data: bytes, start: i64, end: i64) -> None:
+        copy_span(self._head, data, start, min(end, start + MAX_HEAD - len(self._head)))
