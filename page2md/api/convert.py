@@ -7,7 +7,8 @@ from page2md.api.conversion import Conversion
 from page2md.api.inputs import Chunk, Html, close_chunks, document_of
 from page2md.api.signatures import takes_options
 from page2md.core.choosing import make_chooser
-from page2md.core.pipeline import ChooserFactory
+from page2md.core.markdown.layout import Layout
+from page2md.core.pipeline import ChooserFactory, LayoutFactory
 from page2md.options import ConvertOptions, Options
 from page2md.page import Document, Page, PageInfo, Provenance
 
@@ -40,10 +41,14 @@ class Stream(ConversionHandle):
     """
 
     def __init__(
-        self, document: Document, options: Options, make_chooser: ChooserFactory = make_chooser
+        self,
+        document: Document,
+        options: Options,
+        make_chooser: ChooserFactory = make_chooser,
+        make_layout: LayoutFactory = Layout,
     ) -> None:
         self._chunks = document.chunks
-        self._conversion = Conversion(options, document.provenance, make_chooser)
+        self._conversion = Conversion(options, document.provenance, make_chooser, make_layout)
         self._pieces = _pull(document.chunks, self._conversion)
 
     def __iter__(self) -> Self:

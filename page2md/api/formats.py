@@ -8,7 +8,7 @@ from page2md.api.convert import Stream
 from page2md.api.records import Write, error_record, json_line, write_record
 from page2md.api.section_size import DEFAULT_MAX_CHARS, SectionSize
 from page2md.api.sections import Sections, failed_section
-from page2md.core.choosing import make_explainer
+from page2md.core.choosing import make_explainer, make_report
 from page2md.errors import with_flags
 from page2md.options import Options
 from page2md.page import Document, PageInfo, Provenance
@@ -56,7 +56,7 @@ class ExplainFormat(MarkdownFormat):
     """A line for each block, which says whether it was kept, and why."""
 
     def _stream(self, document: Document, options: Options) -> Stream:
-        return Stream(document, options, make_explainer)
+        return Stream(document, options, make_explainer, make_report)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import IO
 
 from page2md.api.inputs import unpacked_chunks
-from page2md.batch.sources.kinds import HEAD, refuse_non_page
+from page2md.batch.sources.kinds import HEAD, FileKind, content_of, kind_of
 from page2md.errors import InputError, OptionError
 from page2md.net.settings import FetchSettings, is_url, without_password
 from page2md.options import Options
@@ -31,7 +31,9 @@ def shown_name(name: str) -> str:
 
 
 @contextmanager
-def open_input(name: str, settings: FetchSettings, options: Options) -> Iterator[Document]:
+def open_input(
+    name: str, settings: FetchSettings, options: Options, takes_css: bool = False
+) -> Iterator[Document]:
     """Its errors give only the cause. `options` decide whether `--render auto` sees enough."""
     with ExitStack() as stack:
         if is_url(name):
@@ -40,14 +42,18 @@ def open_input(name: str, settings: FetchSettings, options: Options) -> Iterator
             yield stack.enter_context(open_page(name, options, settings))
         else:
             file = _stdin() if name == STDIN else stack.enter_context(_opened(name))
-            chunks = _refusing_other_files(unpacked_chunks(file), name)
+            chunks = _refusing_other_files(unpacked_chunks(file), name, takes_css)
             yield Document(chunks, Provenance(name, name))
 
 
-def _refusing_other_files(chunks: Iterator[bytes | str], name: str) -> Iterator[bytes | str]:
+def _refusing_other_files(
+    chunks: Iterator[bytes | str], name: str, takes_css: bool
+) -> Iterator[bytes | str]:
     head = next(chunks, b"")  # no more, since a slow pipe's blocks come out as they close
     assert isinstance(head, bytes)
-    refuse_non_page(head[:HEAD], name)
+    kind = kind_of(content_of(head[:HEAD]), name)
+    if kind and not (takes_css and kind is FileKind.CODE):
+        raise InputError(kind.refusal)
     yield head
     yield from chunks
 

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -33,10 +34,12 @@ def page_flags(base_url: BaseUrl = None, encoding: Encoding = None, *, limits: L
 
 
 @contextmanager
-def read_input(name: str, settings: FetchSettings, options: Options) -> Iterator[Document]:
+def read_input(
+    name: str, settings: FetchSettings, options: Options, takes_css: bool = False
+) -> Iterator[Document]:
     """A failure of the input is reported under its name, and ends the command."""
     try:
-        with open_input(name, settings, options) as document:
+        with open_input(name, settings, options, takes_css) as document:
             yield document
     except (OptionError, OutputError):
         raise
@@ -46,7 +49,12 @@ def read_input(name: str, settings: FetchSettings, options: Options) -> Iterator
 
 
 def write_json(value: object, output: Output) -> None:
-    tokens = json.JSONEncoder(ensure_ascii=False, indent=2).iterencode(value)
+    tokens = json.JSONEncoder(ensure_ascii=False, indent=2, default=_fields_of).iterencode(value)
     while text := "".join(islice(tokens, _TOKENS_A_WRITE)):
         output.write(json_bytes(text))
     output.write(b"\n")
+
+
+def _fields_of(value: Any) -> dict[str, object]:
+    """One level of a dataclass, so that a large result is never copied whole."""
+    return {each.name: getattr(value, each.name) for each in fields(value)}

@@ -10,6 +10,7 @@ from page2md.cli.flags.groups import headings_of
 
 COMMANDS = {
     "batch": "Convert archives, folders and lists of pages, on all cores.",
+    "crawl": "Convert the pages under a URL's folder, each once.",
     "inspect": "Print a page's links, metadata and other facts as JSON.",
     "clean": "Copy HTML without its scripts, styles or other parts.",
     "styles": "Print the colours, fonts and other values of style sheets.",

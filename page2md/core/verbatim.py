@@ -4,7 +4,7 @@ import re
 
 from page2md.core.base.spool import Spool
 from page2md.core.context import Context
-from page2md.core.html.decoder import Decoder, encoding_of
+from page2md.core.html.decoder import make_decoder
 from page2md.core.markdown.layout import Layout
 from page2md.core.markdown.sections.source_lines import MarkdownLines
 from page2md.core.pipeline import LayoutFactory
@@ -22,9 +22,7 @@ class Verbatim:
 
     def __init__(self, context: Context, make_layout: LayoutFactory) -> None:
         self.is_empty = True
-        # A `<meta charset>` in Markdown is an example, not a declaration.
-        encoding = encoding_of(context.options, context.provenance) or "utf-8"
-        self._decoder = Decoder(encoding, context.warnings)
+        self._decoder = make_decoder(context.options, context.provenance, context.warnings)
         self.output = Spool(context.store)
         self._lines = None if make_layout is Layout else MarkdownLines(make_layout(self.output))
         self._top = b""

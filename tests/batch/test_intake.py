@@ -45,7 +45,9 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(warc):
     noise = random.Random(1).randbytes(9000).hex().encode()
-    records = (warc.record(warc.html(n) + b"<!--" + noise, f"https://a.test/{n}") for n in range(12))
+    records = (
+        warc.record(warc.html(n) + b"<!--" + noise, f"https://a.test/{n}") for n in range(12)
+    )
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.data, server.etag, server.starts = warc.pack(records), '"one"', []
         server.takes_ranges, server.breaks_after = True, 1 << 30
