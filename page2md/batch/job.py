@@ -11,7 +11,7 @@ from page2md.api.records import Record, Write, convert_to_record, error_record
 from page2md.batch.sources.entries import LEFT_OUT, MAX_BODY, Entry, Fault, Skipped, StoredPage
 from page2md.batch.sources.globs import Globs
 from page2md.batch.time_limit import PAGE_TIMEOUT, TimeLimit
-from page2md.core.html.decoder import is_known_charset
+from page2md.core.html.charsets import charset_of
 from page2md.core.html.urls import is_base_url
 from page2md.errors import Error, OptionError
 from page2md.options import Options
@@ -167,7 +167,7 @@ class Job:
         options, own = self.options, page.provenance
         if options.base_url and own.url and is_base_url(own.url):
             options = replace(options, base_url=None)
-        if options.encoding and own.input and own.charset and is_known_charset(own.charset):
+        if options.encoding and own.input and own.charset and charset_of(own.charset):
             options = replace(options, encoding=None)
         return options
 
