@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from sys import intern
+from typing import NamedTuple
 
 import tinycss2
 
+from page2md.css.pieces import pieces_of
 from page2md.css.tokens import MAX_NESTING, Token, text_of, tokens_of, without_space
 
 _MAX_SELECTOR = 2_000  # characters: every declaration repeats it
+_REMEMBERED = 4_096  # declarations
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,45 +37,85 @@ class FontFaceEnd:
     """Follows the declarations of each `@font-face`."""
 
 
-Item = Declaration | Import | FontFaceEnd
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """Stands for a selector or a declaration that was too long to parse."""
+
+
+Item = Declaration | Import | FontFaceEnd | Skipped
+
+
+class _Block(NamedTuple):
+    selector: str | None
+    at_rules: tuple[str, ...]
+    is_font_face: bool = False
 
 
 def read_declarations(css: str, origin: str = "") -> list[Declaration]:
     """In the sheet's order, without those of `@keyframes`. What cannot be read is left out."""
-    return [item for item in read_items(css, origin) if isinstance(item, Declaration)]
+    items = read_items(css, origin, None, len(css))
+    return [item for item in items if isinstance(item, Declaration)]
 
 
-def read_items(css: str, origin: str, element: str | None = None) -> Iterator[Item]:
-    """With an `element`, `css` is its style attribute."""
-    tokens = tokens_of(css.removeprefix("\ufeff"))
-    tokens = [token for token in tokens if token != "<!--" and token != "-->"]
-    return _read_block(tokens, origin, element, (), 0)
+def read_items(css: str, origin: str, element: str | None, max_weight: int) -> Iterator[Item]:
+    """With an `element`, `css` is its style attribute. `max_weight` is that of one `Piece`."""
+    statement_in = lru_cache(_REMEMBERED)(_statement_in)  # sheets repeat themselves
+    blocks = [_Block(element, ())]
+    unread_depth = 0
+    for text, ending, weight in pieces_of(css.removeprefix("\ufeff")):
+        if unread_depth:
+            unread_depth += (ending == "{") - (ending == "}")
+            continue
+        if weight > max_weight:
+            yield Skipped()
+        if ending == "{":
+            is_read = weight <= max_weight and len(blocks) <= MAX_NESTING
+            if is_read and (block := _block_after(text, blocks[-1])):
+                blocks.append(block)
+            else:
+                unread_depth = 1
+            continue
+        statement = statement_in(text) if weight <= max_weight else None
+        if isinstance(statement, tuple):
+            yield Declaration(*statement, blocks[-1].selector, blocks[-1].at_rules, origin)
+        elif statement:
+            yield statement
+        if ending == "}" and len(blocks) > 1 and blocks.pop().is_font_face:
+            yield FontFaceEnd()
+    if any(block.is_font_face for block in blocks):
+        yield FontFaceEnd()
 
 
-def _read_block(
-    content: list[Token], origin: str, selector: str | None, at_rules: tuple[str, ...], depth: int
-) -> Iterator[Item]:
-    if depth > MAX_NESTING:
-        return
-    for node in tinycss2.parse_blocks_contents(content, skip_comments=True, skip_whitespace=True):
+def _block_after(prelude: str, outer: _Block) -> _Block | None:
+    tokens = _tokens_in(prelude)
+    first = without_space(tokens)[:1]
+    if not first or first[0].type != "at-keyword":
+        return _Block(_one_line(tokens), outer.at_rules)
+    name = first[0].lower_value
+    if name.endswith("keyframes"):
+        return None
+    rule = f"@{name} {_one_line(tokens[tokens.index(first[0]) + 1 :])}".strip()
+    return _Block(outer.selector, (*outer.at_rules, rule), name == "font-face")
+
+
+def _statement_in(text: str) -> tuple[str, str, bool] | Import | None:
+    """A declaration's property, value and importance; or an import."""
+    tokens = _tokens_in(text)
+    for node in tinycss2.parse_blocks_contents(tokens, skip_comments=True, skip_whitespace=True):
         if node.type == "declaration":
             name = node.name if node.name.startswith("--") else node.lower_name
-            yield Declaration(name, text_of(node.value), node.important, selector, at_rules, origin)
-        elif node.type == "qualified-rule":
-            yield from _read_block(node.content, origin, _prelude(node), at_rules, depth + 1)
-        elif node.type != "at-rule" or node.lower_at_keyword.endswith("keyframes"):
-            continue
-        elif node.content is not None:
-            inner = (*at_rules, f"@{node.lower_at_keyword} {_prelude(node)}".strip())
-            yield from _read_block(node.content, origin, selector, inner, depth + 1)
-            if node.lower_at_keyword == "font-face":
-                yield FontFaceEnd()
-        elif node.lower_at_keyword == "import" and (url := _url_in(node.prelude)):
-            yield Import(url)
+            return intern(name), text_of(node.value), node.important
+        if node.type == "at-rule" and node.lower_at_keyword == "import":
+            return Import(url) if (url := _url_in(node.prelude)) else None
+    return None
 
 
-def _prelude(rule: Token) -> str:
-    return " ".join(text_of(rule.prelude).split())[:_MAX_SELECTOR]
+def _tokens_in(text: str) -> list[Token]:
+    return [token for token in tokens_of(text) if token != "<!--" and token != "-->"]
+
+
+def _one_line(tokens: list[Token]) -> str:
+    return " ".join(text_of(tokens).split())[:_MAX_SELECTOR]
 
 
 def _url_in(prelude: list[Token]) -> str:

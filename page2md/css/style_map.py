@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from page2md.css.colors import Color, color_of, find_colors, holds_colors, to_hex
-from page2md.css.declarations import Declaration, FontFaceEnd, Import, read_items
+from page2md.css.declarations import Declaration, FontFaceEnd, Import, Skipped, read_items
 from page2md.css.fonts import families_in
 from page2md.css.tokens import MAX_NESTING, Token, tokens_of, without_space
 from page2md.css.variables import Variables, variable_of, variables_in
@@ -16,8 +17,10 @@ from page2md.findings import PageStyles
 
 Member = TypeVar("Member")
 
-MAX_SHEET = 2 << 20  # characters: the parser takes about sixty bytes for each
+MAX_SHEET = 2 << 20  # characters
+MAX_PIECE = 30_000  # characters of one selector or declaration, not counting strings and URLs
 MAX_ITEMS = 50_000  # in each list
+_REMEMBERED = 1_024  # values, with what they resolve to
 
 _PAINTS = re.compile(
     r"(?:-\w+-)?(?:(?:.+-)?color|background(?:-image)?|outline|fill|stroke|(?:box|text)-shadow"
@@ -136,8 +139,12 @@ class _Reader:
         if len(source.css) > MAX_SHEET:
             self._note_cut("css")
         face: dict[str, str] = {}
-        for item in read_items(source.css[:MAX_SHEET], source.origin, source.element):
-            if isinstance(item, Import):
+        css = source.css[:MAX_SHEET]
+        self._variables.allow_for(css)
+        for item in read_items(css, source.origin, source.element, MAX_PIECE):
+            if isinstance(item, Skipped):
+                self._note_cut("css")
+            elif isinstance(item, Import):
                 self._add("imports", self._map.imports, item.url)
             elif isinstance(item, FontFaceEnd):
                 self._add_face(face, source.origin)
@@ -154,15 +161,37 @@ class _Reader:
                 self._map.variables[each.property] = Variable([], uses, root)
             definition = Definition(each.value, each.selector, each.origin)
             self._map.variables[each.property].definitions.append(definition)
-        for each in self._painting:
-            for color, variable in self._colors(tokens_of(each.value), each.selector, 0):
-                use = ColorUse(
-                    to_hex(color), color.alpha, each.property, each.selector, each.origin, variable
-                )
-                self._add("colors", self._map.colors, use)
-        for each in self._naming_fonts:
-            self._add_font(each)
+        self._add_colors()
+        self._add_fonts()
+        if self._variables.is_exhausted:
+            self._note_cut("variables")
         return self._map
+
+    def _add_colors(self) -> None:
+        @lru_cache(_REMEMBERED)
+        def colors_of(value: str, scope: str | None) -> list[tuple[str, float, str | None]]:
+            found = self._colors(tokens_of(value), scope, 0)
+            return [(to_hex(color), color.alpha, variable) for color, variable in found]
+
+        for each in self._painting:
+            scope = self._variables.scope_of(each.selector)
+            for digits, alpha, variable in colors_of(each.value, scope):
+                use = ColorUse(digits, alpha, each.property, each.selector, each.origin, variable)
+                if not self._add("colors", self._map.colors, use):
+                    return
+
+    def _add_fonts(self) -> None:
+        font_of = lru_cache(_REMEMBERED)(self._font)
+        for each in self._naming_fonts:
+            scope = self._variables.scope_of(each.selector)
+            stack, variable = font_of(each.value, each.property == "font", scope)
+            # Every use repeats its whole stack in the map.
+            gained = len(",".join(stack)) - len(each.value)
+            if stack and (gained <= 0 or self._variables.admit(gained)):
+                use = FontUse(
+                    stack[0], [*stack], each.property, each.selector, each.origin, variable
+                )
+                self._map.fonts.append(use)
 
     def _add(self, name: str, members: list[Member], member: Member) -> bool:
         if len(members) == MAX_ITEMS:
@@ -219,15 +248,13 @@ class _Reader:
                 for color in find_colors(self._variables.resolved([token], selector)):
                     yield color, variable
 
-    def _add_font(self, each: Declaration) -> None:
-        tokens = tokens_of(each.value)
-        stack = families_in(
-            self._variables.resolved(tokens, each.selector), each.property == "font"
-        )
-        if stack:
-            variable = self._variable_naming(stack[0], tokens, each.selector)
-            use = FontUse(stack[0], stack, each.property, each.selector, each.origin, variable)
-            self._map.fonts.append(use)
+    def _font(
+        self, value: str, is_shorthand: bool, scope: str | None
+    ) -> tuple[list[str], str | None]:
+        """The families, and the variable that gives the first."""
+        tokens = tokens_of(value)
+        stack = families_in(self._variables.resolved(tokens, scope), is_shorthand)
+        return stack, self._variable_naming(stack[0], tokens, scope) if stack else None
 
     def _variable_naming(
         self, family: str, tokens: list[Token], selector: str | None

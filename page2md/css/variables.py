@@ -1,6 +1,7 @@
 """Custom properties: which definition counts, and what a value is once `var()` is replaced."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from tinycss2.ast import FunctionBlock
 
@@ -10,6 +11,11 @@ from page2md.css.tokens import MAX_NESTING, Token, tokens_of, without_space
 _ROOTS = {":root", "html", ":host", "html:root", ":where(:root)", ":where(html)"}
 _CONDITIONS = ("@media", "@container")
 _MAX_TOKENS = 2_000  # in one value: a few variables that each repeat the last would give billions
+# The characters that variables may put into values, in all: so many, and more for each one read.
+_BASE_EXPANSION = 300_000
+_EXPANSION_PER_CHARACTER = 2
+_REMEMBERED = 256  # values, as tokens
+_LONGEST_REMEMBERED = 500
 
 
 class _UnresolvedError(Exception):
@@ -20,13 +26,33 @@ class Variables:
     def __init__(self) -> None:
         # By selector and name. None stands for the root.
         self._definitions: dict[tuple[str | None, str], Declaration] = {}
-        self._tokens: dict[str, list[Token]] = {}
+        self._selectors: set[str | None] = set()
+        self._tokens_of = lru_cache(_REMEMBERED)(tokens_of)
         self._room = 0
+        self._expansion = _BASE_EXPANSION
+
+    @property
+    def is_exhausted(self) -> bool:
+        """Whether some `var()` was left unresolved, as too much had been expanded."""
+        return self._expansion < 0
+
+    def allow_for(self, css: str) -> None:
+        self._expansion += _EXPANSION_PER_CHARACTER * len(css)
+
+    def admit(self, size: int) -> bool:
+        """Charge for so many characters that came from variables."""
+        self._expansion -= size
+        return self._expansion >= 0
+
+    def scope_of(self, selector: str | None) -> str | None:
+        """A value resolves alike under all selectors that define no variable."""
+        return selector if selector in self._selectors else None
 
     def define(self, declaration: Declaration) -> None:
         selector = declaration.selector or ""
         is_root = any(part.strip().lower() in _ROOTS for part in selector.split(","))
         key = (None if is_root else selector, declaration.property)
+        self._selectors.add(key[0])
         former = self._definitions.get(key)
         if former is None or _rank(declaration) >= _rank(former):
             self._definitions[key] = declaration
@@ -65,10 +91,11 @@ class Variables:
     ) -> list[Token]:
         found = self._definitions.get((selector, name)) or self._definitions.get((None, name))
         if found and name not in path and found.value != "initial":
-            if found.value not in self._tokens:
-                self._tokens[found.value] = tokens_of(found.value)
+            if not self.admit(len(found.value)):
+                raise _UnresolvedError
+            parse = self._tokens_of if len(found.value) <= _LONGEST_REMEMBERED else tokens_of
             try:
-                return self._replace(self._tokens[found.value], selector, (*path, name))
+                return self._replace(parse(found.value), selector, (*path, name))
             except _UnresolvedError:
                 pass
         if "," not in arguments:

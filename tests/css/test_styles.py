@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 
 import page2md
@@ -128,3 +130,60 @@ def test_a_pages_own_css():
 )
 def test_bad_css_costs_only_itself(bad):
     assert [each.hex for each in read_styles(["b{color:red}" + bad]).colors] == ["#ff0000"]
+
+
+def test_a_sheet_is_cut_only_at_its_own_braces_and_semicolons():
+    css = r"""a[b="{"]{background:url(x;}'.png);--m:{top:0;left:0};content:"\";}";/*;}*/top:f(;})}
+    .c\{{left:0}}@font-face{font-family:F"""
+    assert [(each.selector, each.property) for each in read_declarations(css)] == [
+        *[('a[b="{"]', name) for name in ("background", "--m", "content", "top")],
+        (r".c\{", "left"),
+        (None, "font-family"),
+    ]
+    assert read_styles(css).font_faces[0].family == "F"
+
+
+LONG = "x " * 900
+
+
+def test_a_long_variable_is_resolved_once_for_all_its_uses():
+    uses = "".join(f".c{n}{{color:var(--a)}}" for n in range(2000))
+    found = read_styles(f":root{{--a:{LONG} red}}{uses}")
+    assert (len(found.colors), found.truncated) == (2000, [])
+
+
+@pytest.mark.parametrize(
+    ("value", "rule"),
+    [
+        (LONG + "red", ".c{n}{{--own:1;color:var(--a)}}"),
+        (LONG + "red", ".c{{color:var(--a,{n})}}"),
+        (f'"{LONG * 5}"', ".c{n}{{font-family:var(--a)}}"),
+    ],
+    ids=["scopes", "spellings", "fonts"],
+)
+def test_what_variables_expand_to_is_bounded(value, rule):
+    uses = "".join(rule.format(n=n) for n in range(1000))
+    found = read_styles(f":root{{--a:{value}}}{uses}b{{color:blue}}")
+    assert found.truncated == ["variables"]
+    assert 10 < len(found.colors + found.fonts) < 250
+    assert found.colors[-1].hex == "#0000ff"
+
+
+@pytest.mark.parametrize(
+    ("css", "truncated"),
+    [
+        ("@layer x{" + "a b>c{margin:0 1px;top:0}" * 4000 + "}", []),
+        ("a{margin:" + "0 " * 50_000 + "}", ["css"]),
+        ("a{src:url(" + "0" * 100_000 + ")}", []),
+    ],
+    ids=["rules", "declaration", "url"],
+)
+def test_a_large_sheet_is_not_parsed_whole(css, truncated):
+    tracemalloc.start()
+    try:
+        found = read_styles(css + "b{color:red}")
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert (len(found.colors), found.truncated) == (1, truncated)
+    assert peak < 15 * len(css)
