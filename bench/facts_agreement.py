@@ -111,9 +111,10 @@ class Tree:
     def images(self) -> list[Any]:
         images: dict[str, Any] = {}
         for node in self.root.iter("img"):
-            names = ("src", "data-src", "data-lazy-src", "data-original")
-            written = [node.get(name, "").strip() for name in names]
-            written += _srcset(node.get("srcset", "")) + _srcset(node.get("data-srcset", ""))
+            lazy = [node.get(name, "") for name in ("data-src", "data-lazy-src", "data-original")]
+            written = [url.strip() for url in [*lazy, node.get("src", "")] if "{" not in url]
+            written += _srcset(node.get("data-srcset", ""))[-1:]
+            written += _srcset(node.get("srcset", ""))[-1:]
             for url in [url for url in written if url and not url.startswith("data:")][:1]:
                 sources = dict.fromkeys(map(self.absolute, _srcset(node.get("srcset", ""))))
                 alt, loading = node.get("alt"), node.get("loading")

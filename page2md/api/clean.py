@@ -7,16 +7,16 @@ from itertools import chain
 from typing import Literal, Self, get_args
 
 from page2md.api.inputs import Html, close_chunks, document_of, slices_of
-from page2md.core.base.spill import SpillStore
 from page2md.core.cleaning.copier import Copier
 from page2md.core.cleaning.editor import Editor
 from page2md.core.cleaning.elements import Elements
 from page2md.core.cleaning.removals import Removals
 from page2md.core.collectors.addresses import Addresses
 from page2md.core.context import Context
-from page2md.core.html.decoder import Decoder, encoding_of
+from page2md.core.html.decoder import Decoder, make_decoder
+from page2md.core.html.parser import is_named_xhtml
 from page2md.core.selection.matcher import Matcher
-from page2md.errors import OptionError, PageWarning, WarningLog
+from page2md.errors import OptionError, PageWarning
 from page2md.facts.settings import Links, Scope
 from page2md.options import Limits, Options
 from page2md.page import Document
@@ -76,12 +76,8 @@ class Cleaning:
         removals = Removals(_kinds_of(remove), urls, keeps_link)
         self._chunks = document.chunks
         limit = None if scope is None else Scope(scope)
-        decoder = Decoder(
-            encoding_of(options, document.provenance), self._warnings, keep_line_ends=True
-        )
-        self._pieces = _pieces(
-            document.chunks, decoder, removals, limit, context.store, self._warnings
-        )
+        decoder = make_decoder(options, document.provenance, self._warnings, keep_line_ends=True)
+        self._pieces = _pieces(document.chunks, context, decoder, removals, limit)
 
     @property
     def warnings(self) -> list[PageWarning]:
@@ -115,17 +111,17 @@ def _kinds_of(remove: Iterable[str]) -> set[str]:
 
 def _pieces(
     chunks: Iterable[bytes | str],
+    context: Context,
     decoder: Decoder,
     removals: Removals,
     scope: Scope | None,
-    store: SpillStore,
-    warnings: WarningLog,
 ) -> Generator[str, None, None]:
+    store, warnings, is_xhtml = context.store, context.warnings, is_named_xhtml(context.provenance)
     with closing(store), ExitStack() as stack:
         stack.callback(close_chunks, chunks)
         copier = Copier(store)
         elements = Elements(removals, Matcher(scope.compiled()) if scope else None, copier)
-        editor = stack.enter_context(closing(Editor(removals, elements, copier)))
+        editor = stack.enter_context(closing(Editor(removals, elements, copier, is_xhtml)))
         decode = getincrementaldecoder("utf-8")().decode
         for chunk in chain.from_iterable(map(slices_of, chunks)):
             editor.feed(decoder.feed(chunk))

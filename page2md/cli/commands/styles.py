@@ -18,7 +18,6 @@ from page2md.cli.inputs import default_input, shown_name
 from page2md.cli.one_page import page_flags, read_input, write_json
 from page2md.cli.output import Output
 from page2md.core.html.binary import refuse_binary
-from page2md.core.html.decoder import encoding_of
 from page2md.css import Source, read_styles, sources_of
 from page2md.css.style_map import MAX_SHEET
 from page2md.net.settings import FetchSettings
@@ -70,7 +69,8 @@ def _sources_in(
     start = bytearray()
     while len(start) <= _MOST_BYTES and (chunk := next(chunks, None)) is not None:
         start += chunk.encode() if isinstance(chunk, str) else chunk
-    css, encoding = decode_stylesheet_bytes(bytes(start), encoding_of(options, document.provenance))
+    label = options.encoding or document.provenance.charset
+    css, encoding = decode_stylesheet_bytes(bytes(start), label)
     if not (css.lstrip().startswith("<") or name.lower().endswith((".html", ".htm"))):
         if not encoding.name.startswith("utf-16"):
             refuse_binary(bytes(start))

@@ -2,12 +2,12 @@
 
 from typing import Final, final
 
-from librt.strings import BytesWriter, read_i64_le
+from librt.strings import BytesWriter
 from mypy_extensions import i64, mypyc_attr
 
 from page2md.core.base.chars import SPACE, is_continuation, is_space
-from page2md.core.base.spans import copy_span, octets_end, skip_space
-from page2md.core.base.swar import below, beyond_ascii, first_mark, pair
+from page2md.core.base.runs import skip_ascii_words
+from page2md.core.base.spans import copy_span, skip_space
 
 MAX_TEXT: Final = 2_000  # characters of one title, link, heading, label or picked element
 
@@ -90,7 +90,7 @@ class CollapsedText:
         first = start + 1
         while first < end and is_continuation(data[first]):
             first += 1
-        at = _skip_ascii_words(data, first, end)
+        at = _end_of_words(data, first, end)
         room = self._max_chars - self.length
         if room > 0:
             copy_span(self._kept, data, start, min(at, first + room - 1))
@@ -104,19 +104,9 @@ class CollapsedText:
         return self._kept.getvalue().decode()
 
 
-def _skip_ascii_words(data: bytes, start: i64, end: i64) -> i64:
-    """Past ASCII words and the single spaces between them. It may stop sooner."""
-    at = start
-    stop = octets_end(data, end)
-    while at < stop:
-        octet = read_i64_le(data, at)
-        found = beyond_ascii(octet) | below(octet, SPACE)
-        found |= pair(read_i64_le(data, at - 1), octet, SPACE, SPACE)
-        if found:
-            at += first_mark(found)
-            break
-        at += 8
-    at = min(at, end)
+def _end_of_words(data: bytes, start: i64, end: i64) -> i64:
+    """Past ASCII words and the single spaces between them."""
+    at = skip_ascii_words(data, start, end)
     return at - 1 if at > start and data[at - 1] == SPACE else at
 
 

@@ -4,38 +4,30 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import APOSTROPHE, EQUALS, GREATER, QUOTE, is_space
+from page2md.core.base.chars import EQUALS, GREATER, is_space
 from page2md.core.cleaning.copier import Copier
+from page2md.core.html.attribute_grammar import (
+    AFTER_NAME,
+    BEFORE_VALUE,
+    ELEMENT_NAME,
+    ENDED,
+    GAP,
+    NAME,
+    UNQUOTED,
+    advance,
+)
 
-_SPACES: Final = b" \t\n\r\f"
 _LONGEST_NAME: Final = 8
-
-
-def _only(members: bytes) -> bytes:
-    return bytes([byte in members for byte in range(256)])
-
-
-def _all_but(members: bytes) -> bytes:
-    return bytes([byte not in members for byte in range(256)])
-
-
-_SPACE: Final = _only(_SPACES)
-_GAP: Final = _only(_SPACES + b"/")
-_ELEMENT_NAME: Final = _all_but(_SPACES + b"/>")
-_NAME: Final = _all_but(_SPACES + b"/>=")
-_UNQUOTED: Final = _all_but(_SPACES + b">")
-_IN_QUOTES: Final = _all_but(b'"')
-_IN_APOSTROPHES: Final = _all_but(b"'")
 
 
 def cut_attributes(copier: Copier, start: i64, names: set[str]) -> None:
     """From the whole start tag at this offset. What follows the last cut is left to the caller."""
-    gap = _skip(copier, _ELEMENT_NAME, start)
-    name = _skip(copier, _GAP, gap)
+    gap = _skip(copier, ELEMENT_NAME, start + 1)
+    name = _skip(copier, GAP, gap)
     while copier.byte_at(name) != GREATER:
-        name_end = _skip(copier, _NAME, name + 1)
+        name_end = _skip(copier, NAME, name + 1)
         end = _skip_value(copier, name_end)
-        following = _skip(copier, _GAP, end)
+        following = _skip(copier, GAP, end)
         if (
             name_end - name <= _LONGEST_NAME
             and copier.peek(name, name_end).lower().decode() in names
@@ -50,17 +42,18 @@ def cut_attributes(copier: Copier, start: i64, names: set[str]) -> None:
 
 
 def _skip_value(copier: Copier, name_end: i64) -> i64:
-    at = _skip(copier, _SPACE, name_end)
-    if copier.byte_at(at) != EQUALS:
+    at = _skip(copier, AFTER_NAME, name_end)
+    if advance(AFTER_NAME, copier.byte_at(at)) != BEFORE_VALUE:
         return name_end
-    at = _skip(copier, _SPACE, at + 1)
-    first = copier.byte_at(at)
-    if first == QUOTE or first == APOSTROPHE:
-        return _skip(copier, _IN_QUOTES if first == QUOTE else _IN_APOSTROPHES, at + 1) + 1
-    return _skip(copier, _UNQUOTED, at)
+    at = _skip(copier, BEFORE_VALUE, at + 1)
+    state = advance(BEFORE_VALUE, copier.byte_at(at))
+    if state == ENDED:
+        return at
+    end = _skip(copier, state, at + 1)
+    return end if state == UNQUOTED else end + 1
 
 
-def _skip(copier: Copier, members: bytes, at: i64) -> i64:
-    while members[copier.byte_at(at)]:
+def _skip(copier: Copier, state: i64, at: i64) -> i64:
+    while advance(state, copier.byte_at(at)) == state:
         at += 1
     return at

@@ -38,13 +38,15 @@ _LONGEST_DECLARATION: Final = 256
 class Editor(TokenSink):
     __deletable__ = ("_tokenizer",)
 
-    def __init__(self, removals: Removals, elements: Elements, copier: Copier) -> None:
+    def __init__(
+        self, removals: Removals, elements: Elements, copier: Copier, is_xhtml: bool
+    ) -> None:
         self._removals: Final = removals
         self._elements: Final = elements
         self._copier: Final = copier
         # These warn of what the parser drops. The copier keeps those bytes, so none applies.
         ignored = WarningLog()
-        self._balancer: Final = Balancer(elements, ignored)
+        self._balancer: Final = Balancer(elements, ignored, None, is_xhtml)
         self._tokenizer = Tokenizer(self, ignored)
         self._last_start: i64 = -1  # of the last token that is known to have ended
         self._run: i64 = _UNJUDGED

@@ -6,6 +6,7 @@ from typing import Final, final
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
+from page2md.core.base.numbers import zeros
 from page2md.core.collectors.place import (
     CHOICES,
     CODE,
@@ -68,7 +69,7 @@ class Dispatcher(EventFilter):
         self._outer = vec[i64]([0, 0])  # for each depth: `within`, and the element's name
         self._collectors: Final[list[Collector]] = []
         self._seeing_all: Final[list[Collector]] = []
-        self._by_name: Final = vec[i64]([0] * tags.COUNT)  # bit n: collector n wants such elements
+        self._by_name: Final = zeros(tags.COUNT)  # bit n: collector n wants such elements
         self._attributes_of = vec[i64]()  # what each collector wants
         self._attributes: i64 = 0
         self._finds_hidden = False

@@ -3,12 +3,10 @@
 import re
 from typing import Final, final
 
-from librt.strings import read_i64_le
 from mypy_extensions import i64
 
 from page2md.core.base.buffers import Budget
-from page2md.core.base.chars import is_continuation
-from page2md.core.base.swar import ONES
+from page2md.core.base.utf8 import count_characters
 from page2md.core.base.word_table import hash_word
 from page2md.core.collectors.place import CUSTOM, Collector, Place, RawTextOf
 from page2md.core.collectors.positions import Screen
@@ -55,7 +53,7 @@ class _Payload(RawTextOf):
         if self.raw.size >= _OPENING:
             self._find_framework()
         if not self._is_known or len(self._framework) > 0:
-            self._length += _count_characters(data, start, end)
+            self._length += count_characters(data, start, end)
 
     def end(self) -> None:
         self._find_framework()
@@ -128,18 +126,5 @@ def _written_length(tag: Tag, name: bytes) -> i64:
     """The characters of an attribute's value before its references are decoded."""
     for name_start, name_end, start, end in tag.attribute_spans():
         if tag.source[name_start:name_end].lower() == name:
-            return _count_characters(tag.source, start, end)
+            return count_characters(tag.source, start, end)
     return 0
-
-
-def _count_characters(data: bytes, start: i64, end: i64) -> i64:
-    count = end - start
-    while start + 8 <= end:
-        word = read_i64_le(data, start)
-        continuations = word >> 7 & ~(word >> 6) & ONES
-        count -= continuations * ONES >> 56 & 0xF
-        start += 8
-    while start < end:
-        count -= 1 if is_continuation(data[start]) else 0
-        start += 1
-    return count

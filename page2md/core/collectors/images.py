@@ -32,7 +32,7 @@ class ImageCollector(Collector):
         self._images: Final[dict[bytes, Image]] = {}
 
     def open(self, tag: Tag, place: Place) -> None:
-        written = image_address(tag)
+        written = image_address(tag) or tag.value(attrs.SRC)  # a spacer is fetched too
         if not _is_fetched(written):
             return
         url = self._addresses.absolute(written)

@@ -43,7 +43,7 @@ class LeadCollector(Collector):
     def open(self, tag: Tag, place: Place) -> None:
         name = tag.name
         if name == tags.META:
-            if self._refresh is None and (tag.find(b"http-equiv") or b"").lower() == b"refresh":
+            if self._refresh is None and tag.value(attrs.HTTP_EQUIV).lower() == b"refresh":
                 self._refresh = _REFRESH.match(tag.value(attrs.CONTENT))
         elif name == tags.FRAME or name == tags.IFRAME:
             self._add(tag, attrs.SRC)

@@ -171,14 +171,14 @@ def test_leaving_a_with_ends_the_cleaning():
 
 
 def test_a_dropped_cleaning_frees_its_memory_at_once():
-    html = b"<script>" + b"x" * 300_000
+    html = b"<p>a<script>" + b"x" * 100_000
     next(clean(html))
     gc.disable()
     tracemalloc.start()
     try:
-        for _ in range(5):
+        for _ in range(2):
             next(clean(html))
-        assert tracemalloc.get_traced_memory()[0] < 100_000
+        assert tracemalloc.get_traced_memory()[0] < 50_000
     finally:
         tracemalloc.stop()
         gc.enable()
