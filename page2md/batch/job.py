@@ -174,7 +174,8 @@ class Job:
 
 def _metered(chunks: Iterator[bytes], tally: Tally, limit: TimeLimit) -> Iterator[bytes]:
     limit.start()  # only now: finding a page in its JSON or MHTML takes time by their size
+    before = tally.bytes_in
     for chunk in chunks:
         tally.bytes_in += len(chunk)
-        limit.extend(len(chunk))
+        limit.note(tally.bytes_in - before)
         yield chunk

@@ -45,7 +45,7 @@ def convert_many(
     `jobs`, worker processes convert; they end when the iterator is exhausted or closed. Under
     `root_url`, a file's base URL is that URL plus its relative path. `match` and `skip` are globs
     that choose pages by URL or path. A page may take `page_timeout` seconds of CPU time, and as
-    many again for each MB.
+    many again for each full MB.
     """
     if type(jobs) is not int or jobs < 1:
         raise OptionError(f"`jobs` must be a whole number, 1 or more, not {jobs!r}")

@@ -11,11 +11,12 @@ from page2md.api.conversion import COMPILED
 from page2md.errors import LimitError
 
 PAGE_TIMEOUT = 10.0
-"""Seconds for a page, and as many again for each MB. An ordinary page needs a thousandth."""
+"""Seconds for a page, and as many again for each full MB. An ordinary page needs a thousandth."""
 
 TOO_SLOW = "the page took too long to convert; raise `page_timeout`"
 
 _SLOWNESS = 1 if COMPILED else 20
+_MB = 1_000_000
 _LONGEST = 1e8  # seconds that a timer can be set to
 
 
@@ -24,17 +25,15 @@ class TimeLimit:
 
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds * _SLOWNESS
-        self._end = 0.0
+        self._began = 0.0
 
     def start(self) -> None:
-        self._end = thread_time() + self._seconds
+        self._began = thread_time()
 
-    def extend(self, size: int) -> float:
-        """Allow for `size` more bytes of the page, and give the seconds that are left."""
-        self._end += self._seconds * size / 1e6
-        if (left := self._end - thread_time()) <= 0:
+    def note(self, size: int) -> None:
+        """The page has come to `size` bytes so far."""
+        if thread_time() - self._began > self._seconds * (1 + size // _MB):
             raise LimitError(TOO_SLOW)
-        return left
 
     def stop(self) -> None:
         pass
@@ -51,12 +50,20 @@ else:
 
         def __init__(self, seconds: float) -> None:
             super().__init__(seconds)
+            self._megabytes = 0
             signal.signal(signal.SIGPROF, signal.SIG_DFL)
 
-        def extend(self, size: int) -> float:
-            left = super().extend(size)
-            signal.setitimer(signal.ITIMER_PROF, min(left, _LONGEST))
-            return left
+        def start(self) -> None:
+            self._megabytes = 0
+            _end_after(self._seconds)
+
+        def note(self, size: int) -> None:
+            if more := size // _MB - self._megabytes:
+                self._megabytes += more
+                _end_after(signal.getitimer(signal.ITIMER_PROF)[0] + more * self._seconds)
 
         def stop(self) -> None:
-            signal.setitimer(signal.ITIMER_PROF, 0)
+            _end_after(0)
+
+    def _end_after(seconds: float) -> None:
+        signal.setitimer(signal.ITIMER_PROF, min(seconds, _LONGEST))

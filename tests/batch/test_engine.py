@@ -151,16 +151,16 @@ def test_the_time_grows_with_the_page(monkeypatch):
     monkeypatch.setattr(time_limit, "thread_time", iter([100, 125, 135]).__next__)
     limit = time_limit.TimeLimit(10)
     limit.start()
-    assert limit.extend(2_000_000) == 5
+    limit.note(2_000_000)
     with pytest.raises(page2md.LimitError):
-        limit.extend(0)
+        limit.note(2_900_000)
 
 
 @pytest.mark.skipif(time_limit.TIMED_OUT_STATUS is None, reason="needs a CPU timer")
 def test_a_worker_is_ended_even_in_the_middle_of_one_call():
     program = (
         "from page2md.batch.time_limit import WorkerTimeLimit;"
-        "limit = WorkerTimeLimit(0.002); limit.start(); limit.extend(0); sum(range(10**11))"
+        "limit = WorkerTimeLimit(0.002); limit.start(); limit.note(1_000_000); sum(range(10**11))"
     )
     ended = subprocess.run([sys.executable, "-c", program], timeout=120)
     assert ended.returncode == time_limit.TIMED_OUT_STATUS

@@ -4,7 +4,6 @@ import codecs
 import re
 from enum import Enum
 
-from page2md.errors import InputError
 from page2md.transfer.compression import GZIP, ZSTD, Codec, codec_of
 
 HEAD = 4 << 10
@@ -132,12 +131,6 @@ def _kind_of_text(content: bytes, name: str) -> FileKind | None:
         if all(_PATH_LINE.fullmatch(name) or _URL_LINE.fullmatch(name) for name in names):
             return FileKind.PATH_LIST
     return FileKind.MARKDOWN if _MARKDOWN_START.match(content) else None
-
-
-def refuse_non_page(head: bytes, name: str) -> None:
-    """For the commands that take one page. `head` is the file's first HEAD bytes, or all."""
-    if kind := kind_of(content_of(head), name):
-        raise InputError(kind.refusal)
 
 
 def warc_codec(head: bytes, name: str) -> Codec | None:

@@ -15,7 +15,7 @@ from pathlib import Path
 from page2md.batch.job import Job
 from page2md.batch.time_limit import TIMED_OUT_STATUS, TOO_SLOW
 from page2md.batch.workers.tasks import Payload, Report, Task, receive, send
-from page2md.batch.workers.worker import note_page
+from page2md.batch.workers.worker import journal_line
 from page2md.errors import Error, OptionError
 
 Result = tuple[Report, Payload]
@@ -57,7 +57,9 @@ class _Worker:
     def perform(self, message: object, payload: Payload | None, output: Payload) -> Report:
         tasks, reports = self.process.stdin, self.process.stdout
         assert tasks and reports
-        note_page(self._journal.fileno(), 0)
+        with suppress(OSError):  # the worker manages without
+            self._journal.seek(0)
+            self._journal.write(journal_line(0))
         try:
             with suppress(BrokenPipeError):  # it may have said why it stopped listening
                 tasks.write(self._introduction)

@@ -4,13 +4,13 @@ It never touches the output, so it can die at any moment. Its stderr is a file o
 the start of which it notes the number of the page in hand.
 """
 
+import mmap
 import os
 import pickle
 import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import IO
 
 from page2md.batch.job import Job
@@ -24,10 +24,17 @@ from page2md.transfer.compression import Compression, compressor
 _PAYLOAD_MEMORY = 2 << 20  # more than a task of ordinary pages
 
 
-def note_page(journal: int, number: int) -> None:
-    with suppress(OSError):  # on a full disk, a death is blamed on an earlier page
-        os.lseek(journal, 0, os.SEEK_SET)
-        os.write(journal, b"%-12d\n" % number)
+def journal_line(page: int) -> bytes:
+    return b"%-12d\n" % page
+
+
+def _mapped_journal() -> mmap.mmap:
+    """Mapped, so that noting a page takes no system call."""
+    size = len(journal_line(0))
+    try:
+        return mmap.mmap(2, size)
+    except (OSError, ValueError):  # on a full disk, a death is blamed on the task's first page
+        return mmap.mmap(-1, size)
 
 
 class _Output:
@@ -60,12 +67,13 @@ def main() -> None:
     os.dup2(2, 1)  # a stray print must not pass for a message
     threading.Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()
     job = pickle.load(tasks)
+    journal = _mapped_journal()
     while True:
         payload = Payload(job.options.limits, _PAYLOAD_MEMORY)
         try:
             task, deaths = receive(tasks, payload)
             output = _Output(reports, job.compression)
-            send(reports, _perform(job, task, payload, deaths, output))
+            send(reports, _perform(job, task, payload, deaths, output, journal))
         except (Error, OSError) as error:  # no fault of a page: the disk is full, or a file is gone
             send(reports, error)
             return
@@ -79,7 +87,12 @@ def _end_with_parent(parent: int) -> None:
 
 
 def _perform(
-    job: Job, task: Task, payload: Payload, deaths: Mapping[int, str], output: _Output
+    job: Job,
+    task: Task,
+    payload: Payload,
+    deaths: Mapping[int, str],
+    output: _Output,
+    journal: mmap.mmap,
 ) -> Report:
     """`deaths` has the pages that earlier workers died on, by their number in the task."""
     report = Report()
@@ -87,7 +100,7 @@ def _perform(
     limit = WorkerTimeLimit(job.page_timeout)
     entries = _read(task, report) if isinstance(task, RangeTask) else _unpack(task, payload)
     for number, entry in enumerate(job.chosen(entries, report.tally)):
-        note_page(2, number)
+        journal[:] = journal_line(number)
         if number in deaths and isinstance(entry, StoredPage):
             entry = entry.fault(deaths[number])
         size = output.size

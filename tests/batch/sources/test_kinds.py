@@ -1,9 +1,9 @@
 import gzip
+import re
 
 import pytest
 
-from page2md import InputError
-from page2md.batch.sources.kinds import refuse_non_page
+from page2md.batch.sources.kinds import content_of, kind_of
 
 XML = '<?xml version="1.0"?>\n<?xml-stylesheet href="a.xsl"?><!-- made today -->\n'
 INFO = "WARC/1.0\r\nWARC-Type: warcinfo\r\nContent-Length: 0\r\n\r\n\r\n\r\nWARC/1.0\r\nWARC-Type: "
@@ -28,15 +28,13 @@ NOT_PAGES = [
 def test_what_is_no_page_says_what_it_is(read, name, text, message):
     data = text.encode()
     for form in (data, gzip.compress(data), text.encode("utf-8-sig"), text.encode("utf-16")):
-        with pytest.raises(InputError, match=message) as raised:
-            refuse_non_page(form[:4096], name)
-        assert [record["error"] for record in read(form, name)] == [str(raised.value)]
+        (record,) = read(form, name)
+        assert re.search(message, record["error"])
 
 
 def test_archives_are_for_batch(warc, tar_of, zip_of, three):
     for data in (warc.pack(warc.pages(1)), tar_of(three), zip_of(three), b'[{"html": ""}]'):
-        with pytest.raises(InputError, match=r"not a page: use page2md batch$"):
-            refuse_non_page(data[:4096], "-")
+        assert kind_of(content_of(data), "-").refusal.endswith("not a page: use page2md batch")
 
 
 @pytest.mark.parametrize(
@@ -54,4 +52,4 @@ def test_archives_are_for_batch(warc, tar_of, zip_of, three):
     ],
 )
 def test_a_page_is_not_refused(name, text):
-    assert refuse_non_page(text.encode(), name) is None
+    assert kind_of(text.encode(), name) is None
