@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -72,9 +73,11 @@ def run_tools(tools: Sequence[str], pages: list[Sample], rounds: int) -> dict[st
     for _ in range(rounds):
         for tool, convert in converters.items():
             for page, result in zip(pages, results[tool], strict=True):
+                # A new str each time: Python caches the UTF-8 of one that C code has read.
+                html = page.html.decode(errors="replace") if tool.endswith("/str") else page.html
                 start = time.perf_counter()
                 try:
-                    markdown = convert(page.html, page.url)
+                    markdown = convert(html, page.url)
                 except Exception:
                     if tool.startswith("page2md"):
                         raise
@@ -84,6 +87,14 @@ def run_tools(tools: Sequence[str], pages: list[Sample], rounds: int) -> dict[st
     for tool in results.keys() - converters.keys():
         results[tool] = _run_mdream(tool.split("/")[1], pages, rounds)
     return results
+
+
+def node_version() -> int:
+    """The major version, or 0 with no Node."""
+    if shutil.which("node") is None:
+        return 0
+    version = subprocess.run(["node", "--version"], stdout=subprocess.PIPE, check=True).stdout
+    return int(version[1:].split(b".")[0])
 
 
 def peak_mib(command: Sequence[str]) -> float:

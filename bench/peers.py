@@ -1,14 +1,19 @@
-"""page2md and its peers, each called in its fastest fair way: UTF-8 bytes and a URL to Markdown.
+"""page2md as its users call it, and each peer in its fastest fair way.
 
-A tool is named `<converter>/all` for the whole page, or `<converter>/main` for its extracting mode.
-Run as `peers.py TOOL FILE`, this converts one file and loads nothing else, for measuring memory.
+page2md finds the charset, the title and the metadata too. The peers are told that the page is
+UTF-8, and asked for the Markdown alone.
+
+A tool is named `<converter>/all` for the whole page, `<converter>/main` for its extracting mode, or
+`<converter>/str` for the whole of a page that is already decoded. Run as `peers.py TOOL FILE`, this
+converts one file and loads nothing else, for measuring memory.
 """
 
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-Convert = Callable[[bytes, str], str]
+Convert = Callable[[Any, str], str]  # bytes, or a str for the tools that are named so
 
 URL = "https://example.com/docs/page.html"
 MDREAM = Path(__file__).with_name("mdream.mjs")
@@ -36,20 +41,17 @@ def file_command(tool: str, file: Path) -> list[str]:
 def _page2md(mode: str) -> Convert:
     import page2md
 
-    if mode == "facts":
-        return lambda html, url: (
-            page2md.convert(html, encoding="utf-8", base_url=url, want=["all"]).markdown
-        )
-    return lambda html, url: (
-        page2md.convert(html, encoding="utf-8", base_url=url, content=mode).markdown
-    )
+    options = {"facts": {"want": ["all"]}, "str": {"content": "all"}}.get(mode, {"content": mode})
+    return lambda html, url: page2md.convert(html, base_url=url, **options).markdown
 
 
 def _turbohtml(mode: str) -> Convert:
     from turbohtml import Markdown, parse
 
-    def convert(html: bytes, url: str) -> str:
-        document = parse(html, encoding="utf-8", positions=False)
+    charset = {} if mode == "str" else {"encoding": "utf-8"}
+
+    def convert(html: bytes | str, url: str) -> str:
+        document = parse(html, positions=False, **charset)
         node = document.main_content() if mode == "main" else document
         options = Markdown(links=Markdown.Links(base_url=url))
         return "" if node is None else node.to_markdown(options)
@@ -90,7 +92,7 @@ def _convert_file(tool: str, file: Path) -> None:
     if name == "page2md":
         import page2md
 
-        for _ in page2md.stream(file, encoding="utf-8", base_url=URL, content=mode):
+        for _ in page2md.stream(file, base_url=URL, content=mode):
             pass
     else:
         converter(tool)(file.read_bytes(), URL)

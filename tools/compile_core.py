@@ -3,9 +3,11 @@
 `hatch_build.py` runs this in a copy of the package. docs/building.md lists its settings.
 """
 
+import copy
 import importlib
 import os
 import platform
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -18,10 +20,12 @@ from setuptools.command.build_ext import build_ext
 
 CORE = "page2md/core/**/[!_]*.py"
 GLUE = "glue.c"
+TRAINING = Path(__file__).with_name("training.py")
 
 # The core imports libraries that have no types, or that the build does not install.
 MYPY_FLAGS = ["--ignore-missing-imports", "--follow-imports=silent"]
-WARNINGS = [
+C_FLAGS = [
+    *["-fwrapv", "-DNDEBUG"],  # Python's own, which a CFLAGS in the environment would replace
     "-Wno-misleading-indentation",  # its cost grows with the square of the file's length
     "-Wno-error",  # Clang ignores the parameters below, with a warning
 ]
@@ -70,7 +74,7 @@ class BuildCore(build_ext):
         (work,) = library.sources
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = [
-                pool.submit(self._compile, work, INLINING),
+                pool.submit(self._compile, work, [*INLINING, *library.extra_link_args]),
                 pool.submit(self._compile, str(Path(work).with_name(GLUE)), ["-O0"]),
             ]
             list(pool.map(self.build_extension, shims))
@@ -84,9 +88,31 @@ class BuildCore(build_ext):
             [source],
             output_dir=self.build_temp,
             include_dirs=library.include_dirs,
-            extra_postargs=[*library.extra_compile_args, *WARNINGS, *flags],
+            extra_postargs=[*library.extra_compile_args, *C_FLAGS, *flags],
         )
         return str(compiled)
+
+
+def build(library: Extension, shims: list[Extension], flags: list[str]) -> None:
+    """`flags` are for linking the library, and for compiling all of it but the glue."""
+    library = copy.copy(library)
+    library.extra_link_args = flags
+    setup(
+        packages=[],
+        ext_modules=[library, *shims],
+        cmdclass={"build_ext": BuildCore} if HAS_GNU_C else {},
+        script_args=["build_ext", "--inplace", "--force"],
+    )
+
+
+def build_with_profile(library: Extension, shims: list[Extension]) -> None:
+    """Build twice: GCC lays out the second library by what the first counted while it ran."""
+    build(library, shims, ["-fprofile-generate", "-fprofile-update=single"])
+    here = {**os.environ, "PYTHONPATH": os.getcwd()}
+    subprocess.run([sys.executable, str(TRAINING)], env=here, check=True)
+    if not any(Path().rglob("__native__core.gcda")):
+        sys.exit("PAGE2MD_PGO=1 needs GCC: the training left no profile")
+    build(library, shims, ["-fprofile-use", "-fprofile-partial-training"])
 
 
 def main() -> None:
@@ -99,12 +125,10 @@ def main() -> None:
         group_name="page2md._core",
     )
     edit_c(library, shims)
-    setup(
-        packages=[],
-        ext_modules=[library, *shims],
-        cmdclass={"build_ext": BuildCore} if HAS_GNU_C else {},
-        script_args=["build_ext", "--inplace", "--force"],
-    )
+    if os.environ.get("PAGE2MD_PGO") == "1":
+        build_with_profile(library, shims)
+    else:
+        build(library, shims, [])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Compiles the core with mypyc when a wheel is built, or leaves it interpreted with no compiler.
 
-PAGE2MD_COMPILE=0 skips compiling. MYPYC_OPT_LEVEL=0 compiles faster, for trials.
+docs/building.md lists the settings.
 """
 
 import os

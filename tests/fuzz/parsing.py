@@ -14,19 +14,22 @@ from typing import AnyStr
 import atheris
 
 with atheris.instrument_imports(include=["page2md.core.html"]):
+    from page2md.core.base.spill import SpillStore
     from page2md.core.html import tags, tokenizer
     from page2md.core.html.balancer import Balancer
     from page2md.core.html.decoder import Decoder
     from page2md.core.html.events import EventSink
     from page2md.core.html.stack import MAX_DEPTH, MAX_OPEN
     from page2md.core.html.tag import Tag
+    from page2md.core.html.unfolding import Unfolder
     from page2md.errors import InputError, WarningLog
+    from page2md.options import Limits
 
 CHARSETS = [None, None, None, "utf-8", "utf-16", "gbk", "big5", "sjis", "euc-jp", "iso-2022-jp"]
 SCRAPS = [
     *["<!--", "-->", "--!>", "<!doctype", "<![CDATA[", "]]>", "<script", "</script", "<style"],
     *["</style", "<title", "</title", "<noscript", "</noscript", "<plaintext", "&amp", "&notin;"],
-    *["&#x", "<a b='", " c=", "é", "0" * 40, "x" * 250],
+    *["&#x", "<a b='", "<title/>", " c=", "é", "0" * 40, "x" * 250],
 ]
 # A byte of fuzz stands for a word: at random, whole tags would take hours to turn up.
 TOKENIZER_WORDS = [*map(chr, range(128)), *SCRAPS]
@@ -34,6 +37,9 @@ BALANCER_WORDS = [
     *(f"<{slash}{name}>" for name in [*tags.BY_NAME, "x-y"] for slash in ("", "/")),
     *["a", " ", "\n", "\0", "<!---->", "<!--", "<!doctype html>", "<![CDATA[a]]>", "<svg/>"],
     *["<font size=1>", "<div hidden>", "<annotation-xml encoding=text/html>", "<template id=a>"],
+    *["<?xml?>", "<title/>", "<script/>", "<video/>", "<noscript/>", "<b/>", "<form/>", "<tr/>"],
+    *["<div><template shadowrootmode=open>", "<slot>", "<slot name=a hidden>", "<i slot=a>"] * 4,
+    *["</template>", "</slot>", "<iframe srcdoc='<b>a<p>b</b>'>", "<iframe srcdoc=a />"] * 2,
 ]
 OPENINGS = [""] * 250 + ["<div>" * (MAX_OPEN - 4), "<div>" * MAX_OPEN + "<ul><li>" * 62]
 STATES = {
@@ -86,7 +92,7 @@ class Events(Transcript, EventSink):
         assert self.opened or tag.name == tags.HTML
         assert len(self.opened) != 1 or tag.name in (tags.HEAD, tags.BODY)
         self.opened.append(tag.name)
-        assert len(self.opened) <= MAX_DEPTH
+        assert len(self.opened) <= 2 * MAX_DEPTH  # an unfolded tree adds its own
         self.note(tag.name, tag.flags)
 
     def close(self, name: int) -> None:
@@ -105,9 +111,9 @@ def check_cuts(read: Callable[[Sequence[AnyStr]], object], page: AnyStr, size: i
     assert read([page]) == read([page[at : at + size] for at in range(0, len(page), size)]), page
 
 
-def decode(charset: str | None, chunks: Sequence[bytes]) -> object:
+def decode(charset: str | None, is_label: bool, chunks: Sequence[bytes]) -> object:
     warnings = WarningLog()
-    decoder = Decoder(charset, warnings)
+    decoder = Decoder(None, warnings, label=charset) if is_label else Decoder(charset, warnings)
     try:
         pieces = [*map(decoder.feed, chunks), decoder.finish()]
     except InputError as error:
@@ -117,7 +123,9 @@ def decode(charset: str | None, chunks: Sequence[bytes]) -> object:
 
 def transcribe(is_balanced: bool, chunks: Sequence[str]) -> object:
     warnings, events, tokens = WarningLog(), Events(), Tokens()
-    reader = tokenizer.Tokenizer(Balancer(events, warnings) if is_balanced else tokens, warnings)
+    unfolder = Unfolder(events, SpillStore(Limits(), warnings), warnings, 0)
+    sink = Balancer(events, warnings, unfolder) if is_balanced else tokens
+    reader = tokenizer.Tokenizer(sink, warnings)
     for chunk in chunks:
         reader.feed(chunk.encode())
     reader.finish()
@@ -125,7 +133,7 @@ def transcribe(is_balanced: bool, chunks: Sequence[str]) -> object:
 
 
 def fuzz_decoder(choice: int, size: int, data: bytes) -> None:
-    check_cuts(partial(decode, CHARSETS[choice % len(CHARSETS)]), data, size)
+    check_cuts(partial(decode, CHARSETS[choice % len(CHARSETS)], choice >= 128), data, size)
 
 
 def fuzz_tokenizer(choice: int, size: int, data: bytes) -> None:
