@@ -69,8 +69,3 @@ def copy_span(out: BytesWriter, data: bytes, start: i64, end: i64) -> None:
     """A primitive."""
     if start < end:
         out.write(data[start:end])
-
-
-def octets_end(data: bytes, end: i64) -> i64:
-    """An octet may begin before this index: it may reach past `end`, but not past the data."""
-    return min(end, i64(len(data)) - 7)

@@ -118,11 +118,3 @@ def make_decoder(
 
 def _is_utf16(charset: str | None) -> bool:
     return charset is not None and charset.startswith("utf-16")
-
-
-def encoding_of(options: Options, provenance: Provenance) -> str | None:
-    return options.encoding or charset_of(provenance.charset)
-
-
-def is_known_charset(label: str) -> bool:
-    return charset_of(label) is not None
