@@ -1,7 +1,6 @@
 """Where results go: stdout, or a file that is replaced only once the result is whole."""
 
 import os
-import re
 import stat
 import sys
 from collections.abc import Iterable, Iterator
@@ -25,20 +24,6 @@ def refuse_overwriting(output: str | None, inputs: Iterable[str]) -> None:
             if _identity(0 if name == STDIN else name) == target:
                 shown = "stdin" if name == STDIN else name
                 raise OptionError(f"{shown} cannot be both an input and the output")
-
-
-def refuse_foreign_stats(stats_file: str | None, output: str) -> None:
-    """The summary replaces only an earlier one, so that it can never cost an input or a result."""
-    if stats_file is None:
-        return
-    if os.path.realpath(stats_file) == os.path.realpath(output):
-        raise OptionError(f"{stats_file} cannot hold both the results and the summary")
-    if os.path.isfile(stats_file) and os.path.getsize(stats_file):
-        with open(stats_file, "rb") as file:
-            if not re.match(rb'\{\s*"converted"', file.read(64)):
-                raise OptionError(
-                    f"{stats_file} exists and is no summary: give --stats another name"
-                )
 
 
 def _identity(file: str | int) -> tuple[int, int] | None:

@@ -1,6 +1,7 @@
 """What `batch` and `crawl` share: from a source of pages to an output and an exit status."""
 
 import os
+import re
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import fields, replace
@@ -22,7 +23,7 @@ from page2md.batch.plan import Position
 from page2md.cli import report
 from page2md.cli.flags.batch import BatchFlags
 from page2md.cli.flags.formats import format_named
-from page2md.cli.output import Output, refuse_foreign_stats
+from page2md.cli.output import Output
 from page2md.cli.progress import Progress, counted
 from page2md.errors import OptionError, PageWarning
 from page2md.net.settings import FetchSettings
@@ -87,6 +88,19 @@ def changed_settings(*groups: Any) -> dict[str, str]:
     }
 
 
+def _check_stats_file(name: str, output: str) -> None:
+    """A summary replaces only an earlier one, so that it can never cost an input or a result."""
+    path, results = Path(os.path.realpath(name)), Path(os.path.realpath(output))
+    if path == results:
+        raise OptionError(f"{name} cannot hold both the results and the summary")
+    if path.is_dir() or not (path.parent.is_dir() or results.is_relative_to(path.parent)):
+        raise OptionError(f"--stats needs a file in a folder that exists, not {name}")
+    if name != "-" and path.is_file():
+        with path.open("rb") as file:
+            if not re.match(rb'\{\s*"converted"|\Z', file.read(64)):
+                raise OptionError(f"{name} exists and is no summary: give --stats another name")
+
+
 class BatchRun:
     """Making one checks the flags, and writes nothing."""
 
@@ -103,7 +117,8 @@ class BatchRun:
         compression = self.output.compression
         self._job = Job(options, form, max_bytes, compression, flags.globs, flags.page_timeout)
         check_options(options)
-        refuse_foreign_stats(flags.output.stats_file, flags.output.name)
+        if flags.output.stats_file:
+            _check_stats_file(flags.output.stats_file, flags.output.name)
         self.earlier = earlier_state(self.output, flags.output.mode)
 
     def perform(self, source: PageSource, settings: dict[str, str]) -> int:
@@ -114,11 +129,7 @@ class BatchRun:
             chosen["format"] = repr(job.form.name)
         fresh = State(source.identity, chosen)
         store = output.crawl_path if isinstance(output, StoredOutput) else None
-        stats_file = self._flags.output.stats_file
-        with (
-            Output(stats_file or os.devnull) as stats,  # opened first, so that it fails early
-            BatchWriter(output, fresh, self.earlier, self._flags.output.mode) as writer,
-        ):
+        with BatchWriter(output, fresh, self.earlier, self._flags.output.mode) as writer:
             if not COMPILED:
                 progress.warn("this install is interpreted, which is 60 times slower than compiled")
             is_intact = None
@@ -135,7 +146,9 @@ class BatchRun:
                 if writer.has_begun:
                     source.finish()
                 self._report_end(writer, earlier_pages)
-            stats.write(progress.stats())
+        if stats_file := self._flags.output.stats_file:
+            with Output(stats_file) as stats:
+                stats.write(progress.stats())
         return self._status(writer)
 
     def _output_for(self, origin: Origin, options: Options) -> BatchOutput:

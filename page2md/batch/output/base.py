@@ -41,6 +41,7 @@ class BatchOutput(ABC):
 class StoredOutput(BatchOutput):
     """`crawl_path` is where a crawler may keep its own records."""
 
+    ways_on: ClassVar[str] = "--resume to go on"
     state_path: Path
     crawl_path: Path
 

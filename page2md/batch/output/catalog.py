@@ -80,7 +80,7 @@ class Catalog:
         for chunk in markdown:
             digest.update(chunk)
             size += len(chunk)
-            self.db.run("INSERT INTO pieces VALUES (?, ?)", (page, compress(chunk, 1)))
+            self.db.run("INSERT INTO pieces VALUES (?, ?)", (page, compress(chunk, 2)))
         if slugs:
             rows = ((page, *each) for each in sorted(slugs.items()))
             self.db.run_many("INSERT INTO slugs VALUES (?, ?, ?)", rows)
@@ -107,9 +107,9 @@ class Catalog:
         return map(_listed, self.db.run(query))
 
     def unlinked_files(self, after: int) -> Iterator[tuple[int, int, str]]:
-        """The number, id and file of this run's pages whose file is to hold the bare Markdown."""
-        query = """SELECT number, id, file FROM pages JOIN files ON folded = fold(file)
-            WHERE run = ? AND pages.hash = files.hash AND number > ?"""
+        """The number, id and file of this run's new pages, whose files are not linked yet."""
+        query = """SELECT number, id, file FROM pages JOIN files ON name = file
+            WHERE run = ? AND changed_in = run AND pages.hash = files.hash AND number > ?"""
         return self.db.walk(query, self.run, after=after)
 
     def at_address(self, address: str) -> tuple[int, str, bool] | None:
@@ -151,7 +151,7 @@ class Catalog:
     def index_lines(self, after: int | None = None) -> Iterator[bytes]:
         """Of all pages; or of those that this run met `after` so many."""
         query = """SELECT file, files.hash, about, error
-            FROM pages LEFT JOIN files ON folded = fold(file) """
+            FROM pages LEFT JOIN files ON name = file """
         if after is None:
             rows = self.db.run(query + "ORDER BY run DESC, number, id")
         else:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from page2md.batch.output.names import folded
 from page2md.errors import OptionError
 
 _VERSION = 1
@@ -43,7 +42,8 @@ CREATE TRIGGER IF NOT EXISTS forget_page AFTER DELETE ON pages BEGIN
     DELETE FROM slugs WHERE page = old.id;
 END;
 CREATE TABLE IF NOT EXISTS files (
-    folded TEXT UNIQUE, name TEXT,
+    name TEXT UNIQUE,
+    folded TEXT UNIQUE,
     hash TEXT,          -- of what we last wrote, or were about to
     earlier_hash TEXT   -- of what was there before that
 );
@@ -61,7 +61,6 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self._connection = sqlite3.connect(path, timeout=0, check_same_thread=False)
-        self._connection.create_function("fold", 1, lambda name: name and folded(name))
         self.run = self._connection.execute
         self.run_many = self._connection.executemany
         self.commit = self._connection.commit
@@ -72,6 +71,8 @@ class Database:
             self.run("PRAGMA locking_mode = EXCLUSIVE")
             if (version := self.value("PRAGMA user_version")) > _VERSION:
                 raise OptionError(f"{path} was written by a later page2md")
+            if not version:
+                self.run("PRAGMA auto_vacuum = FULL")  # so that it shrinks with the folder
             self.run("PRAGMA journal_mode = WAL")
             self._connection.executescript(f"BEGIN EXCLUSIVE; {_SCHEMA}")
             if not version:

@@ -46,6 +46,7 @@ def is_folder_name(name: str) -> bool:
 
 class Folder(StoredOutput):
     default_format = "markdown"
+    ways_on = "--update to bring it up to date, --resume to go on"
 
     def __init__(self, name: str, settings: TreeSettings) -> None:
         super().__init__(name)
@@ -107,11 +108,12 @@ class Folder(StoredOutput):
         if state.checksum is None:  # version 1 counted the bytes of the index
             state = replace(state, size=state.tally.pages, checksum=0)
         lost = self._adopt(self._catalog)
-        is_whole = not (lost and lost <= state.size) and self._catalog.go_back_to(state.size)
-        if is_whole and not state.is_update:
+        if (lost and lost <= state.size) or not self._catalog.go_back_to(state.size):
+            return None
+        if not state.is_update:
             self._write_index(is_final=False)
-            self._shown = state.size
-        return state if is_whole else None
+        self._shown = state.size
+        return state
 
     def begin(self, state: State) -> None:
         self._use_catalog_of(state)
@@ -137,12 +139,12 @@ class Folder(StoredOutput):
     def save(self, state: State) -> None:
         self._db.commit()
         state.save(self.state_path)
+        for _, page, file in self._catalog.unlinked_files(self._shown):
+            self._files.create(file, self._catalog.markdown(page))
         if self._shown < state.size and not state.is_update:
-            for _, page, file in self._catalog.unlinked_files(self._shown):
-                self._files.create(file, self._catalog.markdown(page))
             with self._index.open("ab") as index:
                 index.writelines(self._catalog.index_lines(self._shown))
-            self._shown = state.size
+        self._shown = state.size
 
     def stop(self, state: State) -> None:
         self._db.undo()
@@ -154,7 +156,8 @@ class Folder(StoredOutput):
         linker = Linker(self._catalog, self._origin, images)
         for page in self._catalog.listed():
             if page.address or not self._files.keep_if_intact(page.file, page.hash):
-                self._files.put(page.file, linker.markdown(page, page.file))
+                unlinked = self._catalog.markdown(page.id)
+                self._files.put(page.file, linker.markdown(page, page.file), unlinked)
         texts = llms_index(self._catalog), llms_full(self._catalog, linker)
         for name, text in zip(self._llms_names(), texts, strict=False):
             self._files.claim(name)
@@ -163,7 +166,6 @@ class Folder(StoredOutput):
         images.forget_unused()
         self._write_index(is_final=True)
         self._db.set_durable(True)
-        self._shown = state.size
         return state
 
     def close(self) -> None:

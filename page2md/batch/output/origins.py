@@ -19,6 +19,7 @@ from page2md.batch.output.catalog import Listed
 from page2md.batch.output.names import stem_of
 from page2md.batch.sources.kinds import unpacked_name
 from page2md.errors import InputError
+from page2md.page import STDIN
 from page2md.transfer.body import limited
 from page2md.transfer.byte_stream import file_chunks
 
@@ -109,7 +110,7 @@ class LocalFiles(Origin):
 
     def address_of(self, outcome: Outcome) -> str | None:
         source = outcome.provenance
-        if source.url or not source.input or not source.id or outcome.path is None:
+        if source.url or outcome.path is None or not source.input or source.id in (None, STDIN):
             return None
         path = os.path.abspath(source.input)
         if source.id != source.input:

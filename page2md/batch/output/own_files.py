@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import IO, Literal
 
@@ -62,7 +63,7 @@ class OwnFiles:
         return not self._db.value(query, folded(name))
 
     def claim(self, name: str, content_hash: str | None = None) -> None:
-        row = folded(name), name, content_hash
+        row = name, folded(name), content_hash
         self._db.run("INSERT OR IGNORE INTO files VALUES (?, ?, ?, NULL)", row)
 
     def hash_of(self, name: str) -> str | None:
@@ -96,10 +97,10 @@ class OwnFiles:
             self._want(name)
         return is_intact
 
-    def put(self, name: str, chunks: Iterable[bytes]) -> None:
+    def put(self, name: str, chunks: Iterable[bytes], created_with: Iterable[bytes] = ()) -> None:
         """Make a claimed file hold this, and leave it untouched if it does."""
         with self._spooled(chunks) as (content, content_hash):
-            self._put(name, content, content_hash)
+            self._put(name, content, content_hash, created_with)
 
     def put_under_any(self, names: Iterator[str], chunks: Iterable[bytes]) -> str:
         """Take the first name that is free, is ours and still unused, or has this content."""
@@ -121,7 +122,9 @@ class OwnFiles:
         for row, name in self._db.walk(query):
             path = self.path_of(name)
             found = _hash_on_disk(path) if path else None
-            if path and (found == _NO_FILE or found in self._hashes(name) or _is_torn(path, None)):
+            if path and (
+                found == _NO_FILE or found in self._hashes(name) or _is_left_of(BytesIO(), path)
+            ):
                 path.unlink(missing_ok=True)
                 self._remove_empty_folders(path.parent)
                 self.note(name, "removed")
@@ -149,24 +152,32 @@ class OwnFiles:
                 content.write(chunk)
             yield content, digest.hexdigest()
 
-    def _put(self, name: str, content: IO[bytes], new: str) -> None:
+    def _put(
+        self, name: str, content: IO[bytes], new: str, created_with: Iterable[bytes] = ()
+    ) -> None:
         self._want(name)
         path, ours = self.path_of(name), self._hashes(name)
         found = _hash_on_disk(path) if path else None
-        if not path or not (found in (new, _NO_FILE, *ours) or _is_torn(path, content)):
+        if not path or not (
+            found in (new, _NO_FILE, *ours) or self._is_torn(path, content, created_with)
+        ):
             self._warn(name, _NOT_REPLACED)
             return
         if found == new == ours[0]:
             return
         if found != new:
             self.note(name, "changed" if found else "added")
-            self.restored += new == ours[0] and found not in ours
+            self.restored += ours[0] is not None and (not found or found not in ours)
         query = "UPDATE files SET hash = ?, earlier_hash = ? WHERE folded = ?"
         self._db.run(query, (new, found, folded(name)))
         if found != new:
             self._db.commit()
             content.seek(0)
             self._write(path, file_chunks(content))
+
+    def _is_torn(self, path: Path, content: IO[bytes], created_with: Iterable[bytes]) -> bool:
+        with self._spooled(created_with) as (first_content, _):
+            return _is_left_of(content, path) or _is_left_of(first_content, path)
 
     def _write(self, path: Path, chunks: Iterable[bytes]) -> None:
         with replacing(path, self._root / f"{OWN_PREFIX}draft") as file:
@@ -228,13 +239,11 @@ def _hash_on_disk(path: Path) -> str:
         return _NO_FILE
 
 
-def _is_torn(path: Path, content: IO[bytes] | None) -> bool:
+def _is_left_of(content: IO[bytes], path: Path) -> bool:
     """Whether the file has only parts of `content` and zeros, as a power cut can leave it."""
-    if content:
-        content.seek(0)
+    content.seek(0)
     with path.open("rb") as file:
         for block in iter(lambda: file.read(_DISK_BLOCK), b""):
-            expected = content.read(_DISK_BLOCK) if content else b""
-            if not expected.startswith(block.rstrip(b"\0")):
+            if not content.read(_DISK_BLOCK).startswith(block.rstrip(b"\0")):
                 return False
     return True

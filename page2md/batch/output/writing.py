@@ -36,8 +36,8 @@ def earlier_state(output: BatchOutput, mode: Mode) -> State | None:
         if mode.resumes:
             raise OptionError("--resume needs a file or a folder as its output")
         return None
-    if mode == Mode() and output.exists():
-        raise OptionError(f"{output.name} exists: use --resume to go on, or --force to replace it")
+    if mode == Mode() and output.has_results():
+        raise OptionError(f"{output.name} exists: use {output.ways_on}, or --force to replace it")
     if mode.resumes and output.exists() and output.state_path.exists():
         state = State.load(output.state_path)
         return None if mode.updates and state.is_finished else state

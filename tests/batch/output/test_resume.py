@@ -124,6 +124,17 @@ def test_a_kill_at_any_step_of_a_linked_tree_ends_the_same(batch, flag):
     assert step > 8
 
 
+def test_a_file_that_was_torn_before_it_was_linked_is_written_again(start, batch, results):
+    Path("a.html").write_text("<p><a href=a.html>Self</a> and more")
+    process = start("a.html", "-", "-o", "o/", stdin=subprocess.PIPE)
+    process.until(Path("o/a.md").exists)
+    process.kill()
+    process.wait()
+    os.truncate("o/a.md", len("[Self](a.html)"))
+    start("a.html", "-", "-o", "o/", "--resume", stdin=subprocess.PIPE).communicate(b"")
+    assert results("o") == {"a.md": "[Self](a.md) and more\n"}
+
+
 def test_lost_and_torn_files_are_written_again(batch, results, warc):
     Path("a").write_bytes(warc.pack(crawl(warc, 4)))
     batch("a", "-o", "o/")
