@@ -125,7 +125,7 @@ def test_a_kill_at_any_step_of_a_linked_tree_ends_the_same(batch, flag):
 
 
 def test_a_file_that_was_torn_before_it_was_linked_is_written_again(start, batch, results):
-    Path("a.html").write_text("<p><a href=a.html>Self</a> and more")
+    Path("a.html").write_text("<p><a href=a.html>Self</a> and more" + " " * (1 << 20))  # a task
     process = start("a.html", "-", "-o", "o/", stdin=subprocess.PIPE)
     process.until(Path("o/a.md").exists)
     process.kill()
