@@ -12,11 +12,15 @@ import page2md
 CHOOSING_SHAPES = "article table list pre text react nesting new-names"
 CHECKS = [
     "released.py",
-    "faults.py library",
+    "faults.py",
     "roundtrip.py",
     "cases.py ../data/rule-cases.jsonl",
     "cases.py ../data/field-cases.jsonl",
     "cases.py ../data/react-cases.jsonl",
+    "cases.py ../data/report-cases.jsonl",
+    "manuals.py --min 0.98",
+    "records.py --min 0.88",
+    "retrieval.py --min 0.98",
     "structure.py --min 0.95",
     "extraction.py --min 0.87",
     "memory.py",

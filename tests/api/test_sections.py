@@ -137,6 +137,13 @@ def test_a_link_is_not_cut():
     assert sum(part.count("[the other page](/a)") for part in parts) == 30
 
 
+@pytest.mark.parametrize("max_chars", range(50, 62))
+def test_emphasis_and_linked_pictures_are_not_cut(max_chars):
+    line = "a <b>very <i>bold</i> word</b>, <a href=/a_(b)><img src=p alt='x ] y'></a> and "
+    shown = [rendered(part) for part in texts("<p>" + line * 5, max_chars)]
+    assert sum(len(each.xpath("//strong/em | //a/img")) for each in shown) == 10
+
+
 def test_a_list_keeps_its_numbers():
     assert texts("<ol><li>first<li>second<li>third</ol>", 18) == ["1. first\n2. second", "3. third"]
 

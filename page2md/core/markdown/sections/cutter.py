@@ -4,6 +4,7 @@ import re
 from typing import Final, final
 
 from page2md.core.markdown.blocks import CODE, HEADING, MATH, TABLE
+from page2md.core.markdown.sections.cut_points import run_end, span_around
 
 _LOOK_AHEAD: Final = 256  # beyond a part's own size, to see where the markup at its end stops
 _FENCE: Final = re.compile(r"(`{3,}+|~{3,}+|\$\$)[^\n]*\n")
@@ -16,17 +17,6 @@ _BACKSLASHED: Final = r"\\\g<0>"
 _CELL_WALL: Final = re.compile(r"(?<!\\)\|")
 _BREAKS: Final = (("\n",), (". ", "? ", "! ", "。", "？", "！"), (" ",))  # the best first
 
-# What a cut must not fall in, and what it should not. Either may run past the end of the search.
-_MARKUP_SIGNS: Final = ("\\", "&", "`", "[", "*", "~", "$", "<")
-_LITERAL: Final = r"\\.|&#?\w+;|(`++).*?(?:(?<!`)\1(?!`)|\Z)"
-_LINK_END: Final = r"\]\([^ \n]*(?:\)|\Z)"
-_LINK_TEXT: Final = r"(?:\\.|[^\[\]\\])"
-_LITERALS: Final = re.compile(_LITERAL, re.DOTALL)
-_SPANS: Final = re.compile(
-    rf"{_LITERAL}|!?\[(?:!\[{_LINK_TEXT}*+\]\([^ \]]*\)|{_LINK_TEXT})*+{_LINK_END}|\[\^\w+\]"
-    r"|(\*++|~~|\$++)[^ *~$`][^*~$`]*+\2|</?\w+>",
-    re.DOTALL,
-)
 # Harmless within a line, but syntax at the start of one.
 _BLOCK_START: Final = re.compile(
     r"\A(?:[0-9]{1,9}(?=[.)](?:\s|\Z))|(?=[>]|<[/!?]|(?:#+|[-+*])(?:\s|\Z)|[-_~]{3}|\[[^\[\]]*\]:))"
@@ -152,20 +142,16 @@ class Cutter:
         if end == len(self._text) or self._text[end - 1] == "\n":
             return end, ""
         text = self._reopening + self._text[self._start : end + size + _LOOK_AHEAD]
-        if not any(sign in text for sign in _MARKUP_SIGNS):
-            return end, ""
         offset = self._start - len(self._reopening)
-        for pattern in (_SPANS, _LITERALS):
-            for span in pattern.finditer(text):
-                if offset + span.start() >= end:
-                    break
-                if offset + span.end() <= end:
-                    continue
-                if self._text[self._start : max(self._start, offset + span.start())].strip("| "):
-                    end = offset + span.start()
-                elif pattern is _LITERALS:
-                    return _cut_literal(span, offset, end)
+        for is_literal in (False, True):
+            first, last = span_around(text, end - offset, is_literal)
+            if first == last:
                 break
+            if self._text[self._start : max(self._start, offset + first)].strip("| "):
+                return offset + first, ""
+            if is_literal:  # it begins the part, so no earlier cut would do
+                cut, ticks = _cut_literal(text, first, last, end - offset)
+                return offset + cut, ticks
         return end, ""
 
 
@@ -173,10 +159,9 @@ def _escaped_if_alone(match: re.Match[str]) -> str:
     return "\\`" * len(match[0]) if match[0] == match[1] else match[0]
 
 
-def _cut_literal(span: re.Match[str], offset: int, end: int) -> tuple[int, str]:
-    ticks = span[1] or ""
-    if run := _BACKTICKS.match(span.string, end - offset - 1):  # part of it might end the code
-        end = offset + run.end()
-    if ticks and end < offset + span.end() - len(ticks):
-        return end, ticks
-    return offset + span.end(), ""
+def _cut_literal(text: str, first: int, last: int, cut: int) -> tuple[int, str]:
+    """Code is cut, to be closed and reopened with its backticks. Any other literal stays whole."""
+    ticks = text[first : run_end(text, first)] if text[first] == "`" else ""
+    if text[cut - 1] == "`":  # part of the run might end the code
+        cut = run_end(text, cut - 1)
+    return (cut, ticks) if ticks and cut < last - len(ticks) else (last, "")

@@ -26,6 +26,7 @@ _CHARS_A_TOKEN: Final = 5  # a first guess
 # repeated. Larger leads get a section of their own.
 _LEADS_SHARE: Final = 0.75
 _AUTHOR_SHARE: Final = 0.25
+_MOST_LEADS: Final = 16  # a longer run of headings with no text is a list, and stands alone
 
 
 @final
@@ -50,6 +51,8 @@ class Packer:
         leads = [] if is_last else self._take_last_leads()
         self._pack(0)
         self._wait(leads)
+        if len(leads) > _MOST_LEADS:
+            self._pack(0)
 
     def has_leads(self) -> bool:
         return len(self._blocks) > 0
