@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from page2md.core.markdown.slugs import Slugs
+
 ROOT = Path(__file__).resolve().parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(
     r"^(?P<skip><!-- not run.*-->\n+)?(?P<fence>`{3,})(?P<language>\w*)\n"
     r"(?P<code>(?s:.*?))^(?P=fence)\n",
@@ -61,7 +63,11 @@ def test_commands_print_what_is_shown(page):
 
 
 @each_page
-def test_links_lead_to_files(page):
+def test_links_lead_to_files_and_headings(page):
     prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
-    targets = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for name, fragment in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", prose):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        if fragment:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert fragment in map(Slugs().of, headings), f"{name}#{fragment}"
