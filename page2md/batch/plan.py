@@ -25,7 +25,7 @@ URL_WEIGHT = 100_000
 _TASK_SECONDS = 0.05  # long enough to hide a task's overhead, short enough to lose to a kill
 _SMALLEST_TASK = 16 << 10
 _LARGEST_RANGE = 2 << 20
-_LARGEST_ENTRIES = 1 << 20
+_LARGEST_ENTRIES = 512 << 10
 _ENTRY_WEIGHT = 4 << 10  # bounds the entries of a task, however small they are
 
 

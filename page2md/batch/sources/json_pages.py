@@ -20,7 +20,8 @@ from page2md.page import Provenance
 from page2md.transfer.byte_stream import CHUNK, ByteStream, file_chunks, utf_8
 from page2md.transfer.compression import unpacked
 
-_MAX_HELD = 1 << 20  # bytes of an object; parsed, they take several times as much
+_MAX_HELD = 512 << 10  # bytes of an object; parsed, they can take ten times as much
+_MAX_OUTLINE = _SAMPLE = 1 << 20
 _HTML_KEY = re.compile(rb'"html"\s*:')
 _HTML_MARKUP = re.compile(rb'"html"\s*:\s*"(?:\s|\\[nrt]|\\ufeff)*+(?:<|\\u003[cC])')
 _MANY_OBJECTS = re.compile(rb"\A\s*\[|\}\r?\n\{")
@@ -34,10 +35,14 @@ _PLACEHOLDER = "\0long string "
 
 def holds_html(raw: ByteStream, name: str) -> bool:
     """Whether JSON that lies among other files is pages, to judge by its first megabyte."""
-    head = content_of(raw.glance(2 * _MAX_HELD), _MAX_HELD)
+    heads = (content_of(raw.glance(size), size) for size in (CHUNK, _SAMPLE))
+    return any(_shows_html(head, name) for head in heads)
+
+
+def _shows_html(head: bytes, name: str) -> bool:
     if suffix_of(name) == "json":  # most of these are settings, where "html" is anything
         return bool(_HTML_MARKUP.search(head) and _MANY_OBJECTS.search(head))
-    is_line_longer = len(head) > _MAX_HELD // 4 and b"\n" not in head.strip()
+    is_line_longer = len(head) > _SAMPLE // 4 and b"\n" not in head.strip()
     return is_line_longer or _HTML_KEY.search(head) is not None
 
 
@@ -91,8 +96,8 @@ def _move_long_strings(
                     file.write(piece)
                 spans[placeholder := f"{_PLACEHOLDER}{start}"] = (start, file.tell() - start)
                 outline += json.dumps(placeholder).encode()
-        if len(outline) > _MAX_HELD:
-            raise LimitError(f"the object has over {_MAX_HELD:,} bytes beside its long strings")
+        if len(outline) > _MAX_OUTLINE:
+            raise LimitError(f"the object has over {_MAX_OUTLINE:,} bytes beside its long strings")
     return bytes(outline), spans
 
 

@@ -1,6 +1,7 @@
 """A compressed WARC, whose gzip members or zstd frames can be read apart from each other."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
@@ -41,7 +42,7 @@ class Members(ByteStream):
             self._append(self._from_member())
         return not self.buffered
 
-    def whole_member(self) -> tuple[list[bytes], int] | None:
+    def whole_member(self) -> tuple[deque[bytes], int] | None:
         """From between members: the next one's chunks and size, if it is small and sound.
 
         Otherwise nothing is read. `put_back` undoes it too.
@@ -49,7 +50,7 @@ class Members(ByteStream):
         raw = self._raw
         furthest = raw.mark() + HISTORY // 2
         decompressor = self._start_quickly()
-        chunks: list[bytes] = []
+        chunks: deque[bytes] = deque()
         size = 0
         while size <= _LARGEST_WHOLE and raw.position <= furthest:
             is_hungry = decompressor.needs_input

@@ -105,6 +105,7 @@ class WarcReader:
         """Read on for as long as each member is small, sound and exactly one record."""
         members, raw = self._members, self._raw
         assert members
+        members.mark()  # lets go of what was kept of the last record
         while (offset := raw.position) < stop and (member := members.whole_member()):
             chunks, size = member
             first = chunks[0] if chunks else b""
@@ -123,7 +124,7 @@ class WarcReader:
             if fields.get("warc-type") in TYPES_WITHOUT_PAGES:
                 continue
             chunks[-1] = chunks[-1][: -len(_RECORD_END)]
-            block = ByteStream(chunks)
+            block = ByteStream(chunks.popleft() for _ in range(len(chunks)))  # freed once read
             block.take(start)
             place = f"{self._prefix}byte {offset}"
             record = StoredPage(provenance_of(fields, self._input), (), place)

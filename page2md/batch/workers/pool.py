@@ -24,7 +24,7 @@ Result = tuple[Report, Payload]
 _START = (
     "import sys; sys.path[:] = sys.argv[1:]; from page2md.batch.workers.worker import main; main()"
 )
-_MEMORY = 4 << 20  # for the payloads of all tasks under way, and as much for their results
+_MEMORY = 1 << 20  # for the payloads of all tasks under way, and as much for their results
 _MAX_DEATHS_IN_PLACE = 3  # with its page left out, a worker that still dies has another reason
 
 

@@ -21,7 +21,7 @@ from page2md.errors import Error
 from page2md.transfer.byte_stream import CHUNK
 from page2md.transfer.compression import Compression, compressor
 
-_PAYLOAD_MEMORY = 2 << 20  # more than a task of ordinary pages
+_PAYLOAD_MEMORY = 1 << 20  # more than a task of ordinary pages
 
 
 def journal_line(page: int) -> bytes:
