@@ -148,12 +148,11 @@ class Job:
         convert: Callable[[Document, Options], T],
     ) -> T | Fault:
         if isinstance(entry, StoredPage):
-            cause: object
             try:
                 html = _metered(entry.html(self.max_bytes), tally, limit)
                 return convert(Document(html, entry.provenance), self._options_for(entry))
             except Error as error:
-                cause = error
+                cause = str(error)  # the error itself would keep this frame, and the page, alive
             except Exception as error:  # even a bug of ours must cost only the page that meets it
                 cause = f"internal error: {error!r}"
             finally:
