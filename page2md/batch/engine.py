@@ -14,10 +14,10 @@ from queue import SimpleQueue
 
 from page2md.batch.intake import intake
 from page2md.batch.job import Job
-from page2md.batch.plan import Planner, Position, Step
+from page2md.batch.plan import PlannedTask, Planner, Position
 from page2md.batch.sources.entries import Entry
 from page2md.batch.sources.files import File
-from page2md.batch.workers.pool import Pool, Result
+from page2md.batch.workers.pool import Pool, TaskResult
 from page2md.batch.workers.tasks import Payload, RangeTask, Report
 from page2md.net.settings import FetchSettings
 
@@ -75,7 +75,7 @@ def perform(
             yield Done(report, output, position, step.progress)
 
 
-def _range_from(offset: int, task: RangeTask, future: Future[Result], pool: Pool) -> Result:
+def _range_from(offset: int, task: RangeTask, future: Future[TaskResult], pool: Pool) -> TaskResult:
     """A worker's guess holds only if it is where the range before ended.
 
     It can be wrong after damage, or where a WARC holds another. Checking it makes the records the
@@ -88,10 +88,12 @@ def _range_from(offset: int, task: RangeTask, future: Future[Result], pool: Pool
 
 
 def _submitted(
-    steps: Iterator[Step], pool: Pool
-) -> Generator[tuple[Step, Future[Result]], None, None]:
+    steps: Iterator[PlannedTask], pool: Pool
+) -> Generator[tuple[PlannedTask, Future[TaskResult]], None, None]:
     """Each step with its future. It closes the pool."""
-    queue: SimpleQueue[tuple[Step, Future[Result]] | BaseException | None] = SimpleQueue()
+    queue: SimpleQueue[tuple[PlannedTask, Future[TaskResult]] | BaseException | None] = (
+        SimpleQueue()
+    )
     room = threading.Semaphore(pool.window)
 
     def submit_all() -> None:

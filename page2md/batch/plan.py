@@ -46,7 +46,7 @@ class Position:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class PlannedTask:
     """A task, the position after it, and how many bytes of the inputs lie before that."""
 
     task: Task
@@ -78,7 +78,7 @@ class Planner:
         self._position = start
         self._progress = 0
 
-    def steps(self, inputs: Iterable[File | Iterator[Entry]]) -> Iterator[Step]:
+    def steps(self, inputs: Iterable[File | Iterator[Entry]]) -> Iterator[PlannedTask]:
         """`inputs` begin with the file of the starting position. Progress counts from there."""
         for number, item in enumerate(inputs, self._start.file):
             before = self._progress
@@ -93,7 +93,7 @@ class Planner:
                 yield from self._flush()  # the next one may be long in coming
         yield from self._flush()
 
-    def _file_steps(self, file: File, number: int) -> Iterator[Step]:
+    def _file_steps(self, file: File, number: int) -> Iterator[PlannedTask]:
         before = self._progress
         start = self._start if number == self._start.file else Position(number)
         opened = OpenFile(file)
@@ -120,12 +120,12 @@ class Planner:
                 if self._task.weight >= self.entries.size:
                     yield from self._flush()
 
-    def _ranges(self, warc: WarcFile, position: Position, progress: int) -> Iterator[Step]:
+    def _ranges(self, warc: WarcFile, position: Position, progress: int) -> Iterator[PlannedTask]:
         start = position.at
         while start < warc.size:
             stop = min(start + self.ranges.size, warc.size)
             task = RangeTask(warc, start, stop, is_exact=start == position.at)
-            yield Step(task, None, position, progress + stop)
+            yield PlannedTask(task, None, position, progress + stop)
             start = stop
 
     def _pass_over(
@@ -163,7 +163,7 @@ class Planner:
             checksum = crc32(chunk, checksum)
             write(chunk)  # if this fails the disk is full, which is no fault of the page
 
-    def _flush(self) -> Iterator[Step]:
+    def _flush(self) -> Iterator[PlannedTask]:
         if self._task.entries:
-            yield Step(self._task, self._payload, self._position, self._progress)
+            yield PlannedTask(self._task, self._payload, self._position, self._progress)
             self._task, self._payload = EntriesTask(), self._new_payload()

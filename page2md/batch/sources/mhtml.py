@@ -52,7 +52,7 @@ def _root(limits: Limits, page: StoredPage, file: ByteStream) -> Iterator[bytes]
         yield from _page_of(page, top, root, kept.chunks() if root is first else root.chunks())
 
 
-class _Part:
+class _MimePart:
     def __init__(self, headers: Message, body: ByteStream, within: "_Multipart | None") -> None:
         self.headers = headers
         self.id = str(headers.get("Content-ID", "")).strip("<> ")
@@ -95,9 +95,9 @@ class _Multipart:
 
 def _html_parts(
     headers: Message, body: ByteStream, within: _Multipart | None, depth: int
-) -> Iterator[_Part]:
+) -> Iterator[_MimePart]:
     if headers.get_content_type() in HTML_TYPES:
-        yield _Part(headers, body, within)
+        yield _MimePart(headers, body, within)
     elif headers.get_content_maintype() == "multipart" and (boundary := headers.get_boundary()):
         if depth == _MAX_NESTING:
             raise InputError("the MHTML parts are nested too deeply")
@@ -111,7 +111,9 @@ def _headers(stream: ByteStream) -> Message:
     return HeaderParser().parsestr(block.decode(errors="replace"))
 
 
-def _page_of(page: StoredPage, top: Message, root: _Part, html: Iterator[bytes]) -> Iterator[bytes]:
+def _page_of(
+    page: StoredPage, top: Message, root: _MimePart, html: Iterator[bytes]
+) -> Iterator[bytes]:
     source = page.provenance
     location = root.headers["Content-Location"] or top["Snapshot-Content-Location"] or ""
     source.url = without_password("".join(str(location).split())) or source.url

@@ -40,7 +40,7 @@ from page2md.transfer.byte_stream import ByteStream, Damage, file_chunks
 from page2md.transfer.compression import codec_of, peek_head, unpacked
 from page2md.transfer.headers import HTML_TYPES, XHTML
 
-Part = WarcFile | RemoteWarc | Iterable[Entry]
+FilePart = WarcFile | RemoteWarc | Iterable[Entry]
 
 _MAX_DEPTH = 4  # a zip can be made to hold itself
 _LINK = Skipped("symbolic link")
@@ -63,7 +63,7 @@ class OpenFile:
         """What a server says to tell this file from a later one at its URL."""
         return getattr(self._stream, "version", "")
 
-    def __iter__(self) -> Iterator[Part]:
+    def __iter__(self) -> Iterator[FilePart]:
         file = self._file
         if file.skipped:
             yield [file.skipped]
@@ -82,7 +82,7 @@ class OpenFile:
         return open(0 if name == STDIN else name, "rb", 0, closefd=name != STDIN)
 
 
-def parts_of(file: File, stream: IO[bytes]) -> Iterator[Part]:
+def parts_of(file: File, stream: IO[bytes]) -> Iterator[FilePart]:
     extent = None
     with suppress(OSError, ValueError):  # some streams say that they can seek, and cannot
         if stream.seekable():
@@ -93,7 +93,7 @@ def parts_of(file: File, stream: IO[bytes]) -> Iterator[Part]:
     return _parts(file, extent.chunks() if extent and extent.size else file_chunks(stream), extent)
 
 
-def _parts(file: File, chunks: Iterable[bytes], extent: Extent | None) -> Iterator[Part]:
+def _parts(file: File, chunks: Iterable[bytes], extent: Extent | None) -> Iterator[FilePart]:
     """`extent` has the same bytes as `chunks`, if they can be read more than once."""
     raw = ByteStream(chunks)
     try:
@@ -117,7 +117,7 @@ def _parts(file: File, chunks: Iterable[bytes], extent: Extent | None) -> Iterat
         yield [file.fault(error)]
 
 
-def _warc_part(file: File, raw: ByteStream, extent: Extent | None) -> Part:
+def _warc_part(file: File, raw: ByteStream, extent: Extent | None) -> FilePart:
     codec = warc_codec(peek_head(raw, HEAD), file.name)
     if extent and file.download:
         return RemoteWarc(raw, extent, codec, file.input, file.member)
@@ -163,7 +163,7 @@ def _unpack(_: StoredPage, body: Iterator[bytes]) -> Iterator[bytes]:
     return unpacked(body)
 
 
-def _zip_parts(file: File, members: Iterable[ZipMember | Damage]) -> Iterator[Part]:
+def _zip_parts(file: File, members: Iterable[ZipMember | Damage]) -> Iterator[FilePart]:
     for member in members:
         if isinstance(member, Damage):
             yield [file.fault(member)]
@@ -175,7 +175,7 @@ def _zip_parts(file: File, members: Iterable[ZipMember | Damage]) -> Iterator[Pa
             yield from _parts(inner, member.chunks(), in_place)
 
 
-def _book_parts(file: File, found: Iterable[ZipMember | Damage]) -> Iterator[Part]:
+def _book_parts(file: File, found: Iterable[ZipMember | Damage]) -> Iterator[FilePart]:
     if file.is_found:  # every book has an OEBPS/chapter1.xhtml
         stem = posixpath.splitext(unpacked_name(file.output_path))[0]
         file = replace(file, folder=stem + "/")

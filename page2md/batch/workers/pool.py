@@ -18,7 +18,7 @@ from page2md.batch.workers.tasks import Payload, Report, Task, receive, send
 from page2md.batch.workers.worker import journal_line
 from page2md.errors import Error, OptionError
 
-Result = tuple[Report, Payload]
+TaskResult = tuple[Report, Payload]
 
 # Not multiprocessing: fork is unsafe beside threads, and spawn runs the caller's script again.
 _START = (
@@ -108,7 +108,7 @@ class Pool:
     def new_payload(self) -> Payload:
         return Payload(self._limits, _MEMORY // self.window)
 
-    def submit(self, task: Task, payload: Payload | None = None) -> Future[Result]:
+    def submit(self, task: Task, payload: Payload | None = None) -> Future[TaskResult]:
         return self._threads.submit(self._perform, task, payload)
 
     def close(self) -> None:
@@ -120,7 +120,7 @@ class Pool:
         for worker in self._workers:
             worker.close()
 
-    def _perform(self, task: Task, payload: Payload | None) -> Result:
+    def _perform(self, task: Task, payload: Payload | None) -> TaskResult:
         """After a death the task is done again, with an error in place of the page in hand."""
         deaths: dict[int, str] = {}
         deaths_in_place = 0

@@ -37,7 +37,7 @@ def _mapped_journal() -> mmap.mmap:
         return mmap.mmap(-1, size)
 
 
-class _Output:
+class _TaskOutput:
     """A task's output, as one gzip member or zstd frame, so that outputs can be joined."""
 
     def __init__(self, pipe: IO[bytes], compression: Compression | None) -> None:
@@ -72,7 +72,7 @@ def main() -> None:
         payload = Payload(job.options.limits, _PAYLOAD_MEMORY)
         try:
             task, deaths = receive(tasks, payload)
-            output = _Output(reports, job.compression)
+            output = _TaskOutput(reports, job.compression)
             send(reports, _perform(job, task, payload, deaths, output, journal))
         except (Error, OSError) as error:  # no fault of a page: the disk is full, or a file is gone
             send(reports, error)
@@ -91,7 +91,7 @@ def _perform(
     task: Task,
     payload: Payload,
     deaths: Mapping[int, str],
-    output: _Output,
+    output: _TaskOutput,
     journal: mmap.mmap,
 ) -> Report:
     """`deaths` has the pages that earlier workers died on, by their number in the task."""
