@@ -38,11 +38,11 @@ class FontFaceEnd:
 
 
 @dataclass(frozen=True, slots=True)
-class Skipped:
+class TooLong:
     """Stands for a selector or a declaration that was too long to parse."""
 
 
-Item = Declaration | Import | FontFaceEnd | Skipped
+Item = Declaration | Import | FontFaceEnd | TooLong
 
 
 class _Block(NamedTuple):
@@ -67,7 +67,7 @@ def read_items(css: str, origin: str, element: str | None, max_weight: int) -> I
             unread_depth += (ending == "{") - (ending == "}")
             continue
         if weight > max_weight:
-            yield Skipped()
+            yield TooLong()
         if ending == "{":
             is_read = weight <= max_weight and len(blocks) <= MAX_NESTING
             if is_read and (block := _block_after(text, blocks[-1])):

@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from page2md.css.colors import Color, color_of, find_colors, holds_colors, to_hex
-from page2md.css.declarations import Declaration, FontFaceEnd, Import, Skipped, read_items
+from page2md.css.declarations import Declaration, FontFaceEnd, Import, TooLong, read_items
 from page2md.css.fonts import families_in
 from page2md.css.tokens import MAX_NESTING, Token, tokens_of, without_space
 from page2md.css.variables import Variables, variable_of, variables_in
@@ -97,7 +97,13 @@ class StyleMap:
     """The lists that a cap has cut, and "css" if a source was."""
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value or name != "truncated"}
+        whole = asdict(self)
+        return {name: whole[name] for name in self.parts()}
+
+    def parts(self) -> dict[str, Any]:
+        """The fields that the JSON has, not copied."""
+        names = [each.name for each in fields(self) if self.truncated or each.name != "truncated"]
+        return {name: getattr(self, name) for name in names}
 
 
 def read_styles(sources: Iterable[Source | Mapping[str, Any] | str]) -> StyleMap:
@@ -142,7 +148,7 @@ class _Reader:
         css = source.css[:MAX_SHEET]
         self._variables.allow_for(css)
         for item in read_items(css, source.origin, source.element, MAX_PIECE):
-            if isinstance(item, Skipped):
+            if isinstance(item, TooLong):
                 self._note_cut("css")
             elif isinstance(item, Import):
                 self._add("imports", self._map.imports, item.url)

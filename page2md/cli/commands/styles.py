@@ -51,13 +51,13 @@ def command(
 
     def sources() -> Iterator[Source]:
         for name in names or [default_input()]:
-            with read_input(name, settings, options) as document:
+            with read_input(name, settings, options, takes_css=True) as document:
                 yield from _sources_in(document, shown_name(name), options, linked, cut)
 
     with Output(output_file) as output:
         styles = read_styles(sources())
         styles.truncated += dict.fromkeys(cut)
-        write_json(styles.to_dict() | {"stylesheets": list(dict.fromkeys(linked))}, output)
+        write_json(styles.parts() | {"stylesheets": list(dict.fromkeys(linked))}, output)
     return report.DONE
 
 
