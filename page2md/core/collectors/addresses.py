@@ -39,16 +39,18 @@ _IS_DOWNLOAD: Final = WordTable(dict.fromkeys(_DOWNLOADS.split(), 1))
 class Addresses:
     def __init__(self, urls: UrlResolver) -> None:
         self._urls: Final = urls
-        self.page = (
-            b"" if urls.page_url is None else _normalized(urls.page_url.encode(errors="replace"))
-        )
+        page = (urls.page_url or "").encode(errors="replace")
+        self.page = _normalized(page, needs_of(page))
         self._document = self.page.partition(b"#")[0]
         self._host: Final = _host_of(self.page)
         self._root = self.page[: _path_start(self.page) + 1] if self._host else b"/\0"
 
     def absolute(self, url: bytes) -> bytes:
         """Without a base, a relative URL stays as it is."""
-        return _normalized(self._urls.resolve(url))
+        needs = needs_of(url)
+        resolved = self._urls.resolve_needing(url, needs)
+        is_parsed = needs & PARSE != 0 and len(self._urls.base) > 0
+        return resolved if is_parsed else _normalized(resolved, needs)
 
     def kind(self, written: bytes, url: bytes) -> str:
         """That of a link to the absolute `url`."""
@@ -118,7 +120,7 @@ def _path_start(url: bytes) -> i64:
     return find_byte(url, SLASH, host, len(url)) if host else 0
 
 
-def _normalized(url: bytes) -> bytes:
+def _normalized(url: bytes, needs: i64) -> bytes:
     """The resolver leaves a plain absolute URL as written, even `HTTP://Example.com`."""
     at = _host_start(url)
     end: i64 = len(url)
@@ -126,9 +128,11 @@ def _normalized(url: bytes) -> bytes:
         return url
     while at < end and _is_plain_in_host(url[at]):
         at += 1
-    has_plain_host = url.startswith(b"http") and at < end and url[at] == SLASH != url[at - 1]
-    if has_plain_host and not needs_of(url) & PARSE and APOSTROPHE not in url:
-        return url
+    if url.startswith(b"http") and url[at - 1] != SLASH and not needs & PARSE:
+        if at == end:
+            return url + b"/"
+        if url[at] == SLASH and find_byte(url, APOSTROPHE, at, end) == end:
+            return url
     from ada_url import normalize_url  # slow to import
 
     try:

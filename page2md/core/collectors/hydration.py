@@ -38,7 +38,7 @@ _BY_MARKER: Final = ["", "next-app", "nuxt", "sveltekit", "remix"]
 
 
 @final
-class _Payload(RawTextOf):
+class _HydratingScript(RawTextOf):
     """Adds a script's characters to its framework's, which its start may have yet to show."""
 
     def __init__(self, payloads: dict[str, int], framework: str) -> None:
@@ -82,7 +82,7 @@ class HydrationCollector(Collector):
         elif not tag.has(attrs.SRC) or tag.has(attrs.ID):
             framework = _BY_SCRIPT_ID.get(tag.value(attrs.ID), "")
             if framework or script_type(tag) in (CLASSIC, MODULE):
-                place.follow(_Payload(self._payloads, framework))
+                place.follow(_HydratingScript(self._payloads, framework))
 
     def report(self, facts: Facts) -> None:
         for name in _FRAMEWORKS:

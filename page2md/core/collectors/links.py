@@ -7,7 +7,6 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from page2md.core.base.buffers import Budget
-from page2md.core.base.chars import lowered
 from page2md.core.collectors.addresses import Addresses, is_download
 from page2md.core.collectors.place import HIDDEN, Collector, Place, TextOf, optional, value_size
 from page2md.core.html import attrs, tags
@@ -90,9 +89,7 @@ def _asks_for_download(tag: Tag) -> bool:
     while present:
         present &= present - 1
         others -= 1
-    if others == 0 or b"download" not in lowered(tag.source[tag.name_end : tag.end]):
-        return False
-    return tag.find(b"download") is not None
+    return others > 0 and tag.find(b"download") is not None
 
 
 def _size_of_details(tag: Tag) -> i64:

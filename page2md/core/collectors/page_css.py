@@ -2,7 +2,12 @@
 
 from typing import Final, final
 
+from librt.strings import BytesWriter
+from mypy_extensions import i64
+
 from page2md.core.base.buffers import Budget
+from page2md.core.base.chars import DOT, HASH
+from page2md.core.base.spans import copy_span, skip_space, skip_word
 from page2md.core.collectors.addresses import Addresses, UrlList
 from page2md.core.collectors.images import fetched_address
 from page2md.core.collectors.place import Collector, Place, RawTextOf, optional
@@ -70,9 +75,17 @@ def _loads_style_sheet(tag: Tag) -> bool:
 
 def _short_name(tag: Tag) -> str:
     """Such as `div#hero.banner`."""
-    name = tag.name_text()
+    name = BytesWriter()
+    name.write(tag.name_text().encode())
     if identifier := tag.value(attrs.ID):
-        name += "#" + identifier.decode()
-    if tag.has(attrs.CLASS):
-        name = ".".join([name, *tag.value(attrs.CLASS).decode().split()])
-    return name
+        name.append(HASH)
+        name.write(identifier)
+    classes = tag.value(attrs.CLASS)
+    end: i64 = len(classes)
+    at = skip_space(classes, 0, end)
+    while at < end:
+        stop = skip_word(classes, at, end)
+        name.append(DOT)
+        copy_span(name, classes, at, stop)
+        at = skip_space(classes, stop, end)
+    return name.getvalue().decode()
