@@ -1,6 +1,6 @@
-"""What a page says about itself: its title, `<meta>` elements, canonical URL and JSON-LD.
+"""What a page says about itself: in its head, its JSON-LD, its headings and its byline.
 
-It is kept for every page, but only as bytes. They are interpreted when someone asks.
+It is kept for every page, but mostly as bytes. They are interpreted when someone asks.
 """
 
 from typing import Final, final
@@ -9,29 +9,17 @@ from mypy_extensions import i64
 
 from page2md.core.base.buffers import collapsed
 from page2md.core.base.spans import skip_space
-from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.html.urls import UrlResolver
-from page2md.core.metadata.json_ld import read_blocks, statements
+from page2md.core.metadata import meta_names
+from page2md.core.metadata.byline import Byline
+from page2md.core.metadata.headings import PageHeading, key_of
+from page2md.core.metadata.json_ld import read_blocks
+from page2md.core.metadata.statements import Node, Statements
 from page2md.findings import JsonLd
 
 MAX_PROPERTIES: Final = 50
-
-# The names of <meta> elements that answer each question, the most trusted first.
-_AUTHOR: Final = "author article:author citation_author dc.creator dcterms.creator parsely-author"
-_PUBLISHED: Final = "article:published_time og:article:published_time"
-_DATE: Final = (
-    "datepublished citation_publication_date citation_date dcterms.issued dc.date.issued"
-    " parsely-pub-date pubdate publishdate publish_date publish-date date dc.date dcterms.created"
-)
-_SITE: Final = "og:site_name application-name"
-_TITLE: Final = "og:title twitter:title"
-_DESCRIPTION: Final = "description og:description twitter:description"
-_OTHERS: Final = "robots viewport generator og:image og:locale"
-_KEPT_NAMES: Final = WordTable(
-    dict.fromkeys(
-        " ".join([_AUTHOR, _PUBLISHED, _DATE, _SITE, _TITLE, _DESCRIPTION, _OTHERS]).split(), 1
-    )
-)
+MAX_REPEATS: Final = 50  # of a name such as `citation_author`
+_LONGEST_REPEAT: Final = 500
 
 
 @final
@@ -44,17 +32,23 @@ class Metadata:
         self.is_json_ld_cut = False
         self.language_tag = b""
         self.canonical_href = b""
+        self.license_href = b""
         self.blocks: Final[list[bytes | None]] = []  # None stands for one that was too large
+        self.headings: Final[list[PageHeading]] = []  # each `h1`, and others that a title repeats
+        self.byline: Byline | None = None  # None if the head has said all that it could add
         self._properties: Final[dict[bytes, bytes]] = {}
-        self._named: Final[dict[int, bytes]] = {}
-        self._parsed: JsonLd | None = None
-        self._statements: dict[str, list[str]] = {}
+        self._named: Final[dict[int, list[bytes]]] = {}
+        self._statements: Final = Statements()
+        self._blocks_read = 0
 
     def keep(self, name: i64, content: bytes) -> None:
-        """`name` is the hash of a `<meta>` element's name, property or itemprop."""
-        is_wanted = _KEPT_NAMES.get(name) != 0 and name not in self._named
-        if is_wanted and skip_space(content, 0, len(content)) < len(content):
-            self._named[name] = content
+        """`name` is the number that `meta_names` has for a `<meta>` element."""
+        if skip_space(content, 0, len(content)) < len(content):
+            contents = self._named.get(name)
+            if contents is None:
+                self._named[name] = [content]
+            elif len(contents) < MAX_REPEATS and len(content) <= _LONGEST_REPEAT:
+                contents.append(content)
 
     def keep_property(self, key: bytes, content: bytes) -> None:
         if len(key) > 0 and key not in self._properties:
@@ -63,14 +57,25 @@ class Metadata:
             else:
                 self.is_meta_cut = True
 
-    def keep_block(self, block: bytes | None) -> None:
-        self.blocks.append(block)
-        self._parsed = None
-        self._statements = {}
-
     def named(self, name: str) -> str:
         """The content of the first `<meta>` with this name, property or itemprop that has any."""
-        return collapsed(self._named.get(hash_word(name), b""))
+        contents = self._named.get(meta_names.NUMBERS[name])
+        return collapsed(contents[0]) if contents else ""
+
+    def first(self, names: list[int]) -> str:
+        """`named` for the first of a group in `meta_names` that the page has."""
+        for name in names:
+            if contents := self._named.get(name):
+                return collapsed(contents[0])
+        return ""
+
+    def firsts(self, names: list[int]) -> list[str]:
+        """`named` for each of a group in `meta_names`, without those that the page lacks."""
+        return [collapsed(self._named[name][0]) for name in names if name in self._named]
+
+    def repeats(self, name: int) -> list[str]:
+        contents = self._named.get(name)
+        return [collapsed(content) for content in contents] if contents else []
 
     def properties(self) -> dict[str, str]:
         return {key.decode(): collapsed(content) for key, content in self._properties.items()}
@@ -82,41 +87,27 @@ class Metadata:
         return self.urls.resolve(self.canonical_href).decode() if self.canonical_href else ""
 
     def structured_data(self) -> JsonLd:
-        if self._parsed is None:
-            self._parsed = read_blocks(self.blocks)
-        return self._parsed
+        return read_blocks(self.blocks)
+
+    def statements(self) -> Statements:
+        while self._blocks_read < len(self.blocks):
+            self._statements.read(self.blocks[self._blocks_read] or b"")
+            self._blocks_read += 1
+        return self._statements
+
+    def subjects(self) -> list[Node]:
+        """The JSON-LD nodes that describe this page."""
+        return self.statements().subjects(self.title_keys()) if self.blocks else []
 
     def article_body(self) -> str:
         """The longest `articleBody` in the JSON-LD, which may be text or HTML."""
-        bodies = [node.get("articleBody") for node in self.structured_data().items]
-        return max([body for body in bodies if isinstance(body, str)], key=len, default="")
+        bodies = [node.get("articleBody") for node in self.subjects()]
+        longest = max([body for body in bodies if isinstance(body, str)], key=len, default="")
+        return longest.encode(errors="ignore").decode()
 
     def site_names(self) -> list[str]:
-        return self._all_named(_SITE) + self._from_json_ld("site")
+        names = self.firsts(meta_names.SITE) + self.statements().site_names()
+        return [name for name in names if name]
 
-    def page_titles(self) -> list[str]:
-        return self._all_named(_TITLE) + self._from_json_ld("headline")
-
-    def fields(self) -> dict[str, str]:
-        """Those of the front matter's keys that the page gives."""
-        authors = [name for name in self._all_named(_AUTHOR) if "://" not in name]
-        dates = self._all_named(_PUBLISHED) + self._from_json_ld("published")
-        candidates = {
-            "author": self._from_json_ld("author") + authors,
-            "published": dates + self._all_named(_DATE),
-            "site": self.site_names(),
-            "language": [self.language() or self.named("og:locale").replace("_", "-")],
-            "description": self._all_named(_DESCRIPTION) + self._from_json_ld("description"),
-            "canonical": [self.canonical()],
-        }
-        return {key: values[0] for key, values in candidates.items() if values and values[0]}
-
-    def _all_named(self, names: str) -> list[str]:
-        return [value for name in names.split() if (value := self.named(name))]
-
-    def _from_json_ld(self, field: str) -> list[str]:
-        if not self.blocks:
-            return []
-        if not self._statements:
-            self._statements = statements(self.structured_data())
-        return self._statements[field]
+    def title_keys(self) -> list[bytes]:
+        return [key_of(title) for title in [self.title, *self.firsts(meta_names.TITLE)]]
