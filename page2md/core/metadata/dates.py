@@ -43,9 +43,9 @@ def declared_date(value: str, language: str) -> str:
     except ValueError:
         return _other_date(value, language)
     day = _day(moment.year, moment.month, moment.day)
-    if day and _ISO.fullmatch(value):
-        return value
-    return moment.isoformat() if day and ":" in value else day
+    if not day or moment.year >= _LAST_YEAR or ":" not in value:
+        return day
+    return value if _ISO.fullmatch(value) else moment.isoformat()
 
 
 def _other_date(value: str, language: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Final, final
 
+from page2md.core.base.buffers import MAX_TEXT
 from page2md.core.metadata import meta_names
 from page2md.core.metadata.fields import Metadata
 from page2md.core.metadata.headings import PageHeading, key_of
@@ -21,7 +22,7 @@ class Evidence:
         self.site_names: Final = metadata.site_names()
         self.site_keys: Final = _site_keys(self.site_names, metadata.headings, self.address)
         titles = [metadata.title, *metadata.firsts(meta_names.TITLE), *self.stated("headline")]
-        self.titles: Final = [title for title in dict.fromkeys(titles) if title]
+        self.titles: Final = [title[:MAX_TEXT] for title in dict.fromkeys(titles) if title]
         self.title_keys: Final = [key_of(title) for title in self.titles]
         self.headline: Final = _headline(metadata.headings, self.title_keys, self.site_keys)
 

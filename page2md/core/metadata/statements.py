@@ -72,7 +72,7 @@ class Statements:
                     party = self._by_id.get(reference, party)
                 name = party.get("name")
                 if name:
-                    names += [text_of(each) for each in _listed(name)[: _MAX_NAMES - len(names)]]
+                    names += [text_of(each) for each in _listed(name)[:_MAX_NAMES]]
                 else:
                     parts = [
                         party.get(key) for key in ("givenName", "additionalName", "familyName")
@@ -80,6 +80,8 @@ class Statements:
                     names.append(" ".join([text_of(part) for part in parts if part]))
             else:
                 names.append(text_of(party))
+            if len(names) >= _MAX_NAMES:
+                break
         return [name for name in names if name]
 
     def _add(self, value: object, depth: int) -> None:
