@@ -31,6 +31,7 @@ import lxml.html
 from cmarkgfm.cmark import Options
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+CALLOUTS = ("note", "tip", "important", "caution", "warning")  # DocBook gives them headings
 # A child's peak starts from its parent's, so a bare interpreter starts the command.
 LAUNCHER = """
 import os, sys
@@ -41,15 +42,13 @@ sys.exit(status > 0)
 """
 
 
-def rendered(path: Path) -> Any:
-    html = cmarkgfm.github_flavored_markdown_to_html(
-        path.read_text("utf-8"), Options.CMARK_OPT_FOOTNOTES
-    )
+def rendered(markdown: str) -> Any:
+    html = cmarkgfm.github_flavored_markdown_to_html(markdown, Options.CMARK_OPT_FOOTNOTES)
     return lxml.html.fromstring(f"<div>{html}</div>")
 
 
-def links_in(path: Path) -> Iterator[tuple[str, str]]:
-    for element in rendered(path).iter("a", "img"):
+def links_in(markdown: str) -> Iterator[tuple[str, str]]:
+    for element in rendered(markdown).iter("a", "img"):
         if not any(name.startswith("data-footnote") for name in element.attrib):
             yield element.tag, element.get("href") or element.get("src") or ""
 
@@ -58,7 +57,7 @@ def links_in(path: Path) -> Iterator[tuple[str, str]]:
 def headings_in(path: Path) -> dict[str, str]:
     """The text of each, by its id on GitHub."""
     found: dict[str, str] = {}
-    for heading in rendered(path).iter(*HEADINGS):
+    for heading in rendered(path.read_text("utf-8")).iter(*HEADINGS):
         text = heading.text_content()
         kept = (c for c in text.lower() if c in " -_" or unicodedata.category(c)[0] in "LMN")
         plain = slug = "".join(kept).replace(" ", "-")
@@ -70,7 +69,7 @@ def headings_in(path: Path) -> dict[str, str]:
 
 
 @cache
-def sections_in(page: Path) -> dict[str, str]:
+def sections_in(page: str) -> dict[str, str]:
     """For each id in the HTML, the letters of the heading that it opens, or else stands under."""
     sections: dict[str, str] = {}
     waiting: list[str] = []
@@ -78,7 +77,7 @@ def sections_in(page: Path) -> dict[str, str]:
     for event, element in lxml.etree.iterwalk(lxml.html.parse(page).getroot(), ("start", "end")):
         if event == "start":
             waiting += filter(None, (element.get("id"), element.tag == "a" and element.get("name")))
-            if element.tag in HEADINGS:
+            if element.tag in HEADINGS and element.getparent().get("class") not in CALLOUTS:
                 heading = letters(element.text_content())
         if ((element.text if event == "start" else element.tail) or "").strip():
             while waiting:
@@ -90,12 +89,12 @@ def letters(text: str) -> str:
     return re.sub(r"\W", "", text)
 
 
-def check(folder: Path, plain: Path | None = None) -> Counter[str]:
-    """`plain` holds the same pages with their links as the HTML had them, under `file://`."""
+def check(folder: Path, records: dict[Path, Any] | None = None) -> Counter[str]:
+    """Each file's record has the same Markdown, with the links as the HTML had them."""
     counts: Counter[str] = Counter()
     for path in sorted(folder.rglob("*.md")):
-        links = [*links_in(path)]
-        originals = [*links_in(plain / path.relative_to(folder))] if plain else links
+        links = [*links_in(path.read_text("utf-8"))]
+        originals = [*links_in(records[path]["markdown"])] if records else links
         for (tag, link), (_, original) in zip(links, originals, strict=True):
             if urlsplit(link).scheme or link.startswith("//"):
                 continue
@@ -107,9 +106,9 @@ def check(folder: Path, plain: Path | None = None) -> Counter[str]:
                 is_page = is_there and target.suffix == ".md"
                 heading = headings_in(target).get(unquote(fragment)) if is_page else None
                 results["fragments"] = heading is not None
-                if plain:
-                    page = Path(unquote(source.path))
-                    wanted = sections_in(page).get(unquote(source.fragment)) if is_page else None
+                if records:
+                    sections = sections_in(records[target]["input"]) if is_page else {}
+                    wanted = sections.get(unquote(source.fragment))
                     results["right sections"] = heading is not None and letters(heading) == wanted
             for kind, is_good in results.items():
                 counts[kind] += 1
@@ -140,7 +139,7 @@ def dates_in(folder: Path) -> dict[Path, int]:
 
 
 def measure(manual: Path, work: Path) -> None:
-    site, folder, plain = work / "site", work / "linked", work / "plain"
+    site, folder, plain = work / "site", work / "linked", work / "plain.jsonl"
     shutil.copytree(manual, site, symlinks=True)
     seconds, cpu, peak = batch(site, "-o", f"{folder}/", "--llms-txt", "-j", "1")
     index = [*map(json.loads, (folder / ".page2md-index.jsonl").read_bytes().splitlines())]
@@ -149,8 +148,11 @@ def measure(manual: Path, work: Path) -> None:
     once = sum(inputs[str(page)] == 1 for page in pages)
     print(f"pages: {once:,} of {len(pages):,} once, in {len([*folder.rglob('*.md')]):,} files")
     print(f"{len(index) / cpu:.0f} pages a CPU second; {seconds:.1f} s; peak {peak} MiB")
-    batch(site, "-o", f"{plain}/", "--root-url", site.as_uri())
-    print_counts(check(folder, plain))
+    batch(site, "-o", plain)
+    records = zip(index, map(json.loads, plain.read_bytes().splitlines()), strict=True)
+    print_counts(
+        check(folder, {folder / line["file"]: each for line, each in records if line["file"]})
+    )
     before = dates_in(folder)
     for page in sorted(pages, key=os.path.getsize)[len(pages) // 2 :][:3]:
         start, tag, end = page.read_bytes().partition(b"</p>")

@@ -31,7 +31,7 @@ def adopt(index: Path, catalog: Catalog, files: OwnFiles, origin: Origin) -> int
             lost = lost or number
             continue
         with path.open("rb") as file:
-            content_hash, size = catalog.store(page, name, file_chunks(file), None)
+            content_hash, size = catalog.store(page, name, file_chunks(file))
         files.claim(name, line.get("file_hash") or content_hash)
         lost = lost or (None if size else number)
     return lost

@@ -70,23 +70,26 @@ class Catalog:
         about = json.dumps(_about(outcome))
         self.db.run(query, (self.run, number, *texts, outcome.info is not None, about, page))
 
-    def store(
-        self, page: int, file: str | None, markdown: Iterable[bytes], slugs: dict[str, str] | None
-    ) -> tuple[str, int]:
-        """Gives the Markdown's hash and size."""
+    def clear(self, page: int) -> None:
+        """Forget its content, to make room for the new."""
         self.db.run("DELETE FROM pieces WHERE page = ?", (page,))
         self.db.run("DELETE FROM slugs WHERE page = ?", (page,))
+        self.db.run("UPDATE pages SET has_slugs = 0 WHERE id = ?", (page,))
+
+    def add_slugs(self, page: int, pairs: list[list[str]]) -> None:
+        self.db.run("UPDATE pages SET has_slugs = 1 WHERE id = ?", (page,))
+        self.db.run_many("INSERT INTO slugs VALUES (?, ?, ?)", [(page, *pair) for pair in pairs])
+
+    def store(self, page: int, file: str | None, markdown: Iterable[bytes]) -> tuple[str, int]:
+        """Gives the Markdown's hash and size."""
         digest, size = sha256(), 0
         for chunk in markdown:
             digest.update(chunk)
             size += len(chunk)
             self.db.run("INSERT INTO pieces VALUES (?, ?)", (page, compress(chunk, 2)))
-        if slugs:
-            rows = ((page, *each) for each in sorted(slugs.items()))
-            self.db.run_many("INSERT INTO slugs VALUES (?, ?, ?)", rows)
         query = """UPDATE pages SET changed_in = CASE WHEN hash IS ?1 THEN changed_in ELSE ?2 END,
-            hash = ?1, file = ?3, has_slugs = ?4, settings = ?5 WHERE id = ?6"""
-        values = digest.hexdigest(), self.run, file, slugs is not None, self.settings, page
+            hash = ?1, file = ?3, settings = ?4 WHERE id = ?5"""
+        values = digest.hexdigest(), self.run, file, self.settings, page
         self.db.run(query, values)
         return digest.hexdigest(), size
 

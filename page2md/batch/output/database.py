@@ -8,7 +8,8 @@ from typing import Any
 from page2md.errors import OptionError
 
 _VERSION = 1
-_BATCH = 256
+_BATCH = 64
+_CACHE_KIB = 512  # the system's own cache does the rest
 
 # Text that may hold a lone surrogate, as a file's name can, is stored as a BLOB.
 _SCHEMA = """
@@ -74,6 +75,8 @@ class Database:
             if not version:
                 self.run("PRAGMA auto_vacuum = FULL")  # so that it shrinks with the folder
             self.run("PRAGMA journal_mode = WAL")
+            for schema in ("main", "temp"):
+                self.run(f"PRAGMA {schema}.cache_size = -{_CACHE_KIB}")
             self._connection.executescript(f"BEGIN EXCLUSIVE; {_SCHEMA}")
             if not version:
                 self.run(f"PRAGMA user_version = {_VERSION}")

@@ -8,6 +8,7 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from page2md.batch.output.database import Database
 from page2md.batch.output.images import ImageCopies
 from page2md.batch.output.linking import Linker
 from page2md.batch.output.llms_txt import llms_full, llms_index
-from page2md.batch.output.mapped_format import MappedFormat, split_mapped
+from page2md.batch.output.mapped_format import MappedFormat, read_slugs
 from page2md.batch.output.names import LLMS_FULL, LLMS_INDEX, OWN_PREFIX
 from page2md.batch.output.origins import Origin
 from page2md.batch.output.own_files import Change, OwnFiles, Warn
@@ -198,12 +199,14 @@ class Folder(StoredOutput):
             page, file = self._place_for(outcome, number, page)
         page = page or catalog.new_page()
         catalog.meet(page, number, key, self._origin.address_of(outcome), outcome)
-        if outcome.status == "empty":
-            catalog.store(page, None, (), None)
-        if outcome.status != "ok" or file is None:
+        if outcome.status not in ("ok", "empty"):
             return 0
-        slugs, markdown = split_mapped(chunks)
-        content_hash, size = catalog.store(page, file, markdown, slugs)
+        catalog.clear(page)
+        if outcome.status == "empty" or file is None:
+            catalog.store(page, None, ())
+            return 0
+        markdown = read_slugs(chunks, partial(catalog.add_slugs, page))
+        content_hash, size = catalog.store(page, file, markdown)
         if not self._files.is_claimed(file):
             self._files.claim(file, content_hash)
             self._files.note(file, "added")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache, partial
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from page2md.batch.output.catalog import Catalog, Listed
@@ -11,10 +12,19 @@ from page2md.batch.output.markdown_links import relinked
 from page2md.batch.output.origins import Origin
 from page2md.core.markdown.destinations import for_markdown
 
-_REMEMBERED = 2048
+_REMEMBERED = 512
 _LONGEST_LINK = 2048  # bounds what is remembered; no file has such a name
 _KEPT_AMPERSAND = re.compile(r"&amp;(?=#?\w+;)")
 _NOT_LITERAL = re.compile(r"[\s%#?&()\[\]<>`^{}'\\|\"]")
+
+
+class _Lead(NamedTuple):
+    """Where a link leads: its address, and the way to the page there, if the folder has it."""
+
+    address: str | None
+    way: bytes = b""
+    mapped_page: int | None = None  # None if its ids are not known
+    is_same_file: bool = False
 
 
 class Linker:
@@ -23,49 +33,58 @@ class Linker:
         self._origin = origin
         self._images = images
         self._page_at = lru_cache(_REMEMBERED)(self._find_page)
-        self._way = lru_cache(_REMEMBERED)(way_between)
+        self._slug_at = lru_cache(_REMEMBERED)(self._find_slug)
 
     def markdown(self, page: Listed, seen_from: str) -> Iterator[bytes]:
         """The page's Markdown, as it must read in the file `seen_from`."""
         chunks = self._catalog.markdown(page.id)
         if page.address is None:
             return chunks
-        own = self._catalog.at_address(page.address)
-        resolve = lru_cache(_REMEMBERED)(partial(self._origin.resolve, page))
+        lead_of = lru_cache(_REMEMBERED)(partial(self._follow, page, seen_from))
 
-        @lru_cache(_REMEMBERED)
         def relink(destination: bytes, is_image: bool) -> bytes:
-            written = _KEPT_AMPERSAND.sub("&", destination.decode(errors="replace"))
-            link, mark, fragment = written.partition("#")
-            if (address := resolve(link)) is None:
+            if len(destination) > _LONGEST_LINK:
                 return destination
-            if not is_image and (found := self._page_at(address) if link else own):
-                return self._to_page(*found, fragment, seen_from).encode()
+            link, mark, fragment = destination.partition(b"#")
+            address, way, mapped_page, is_same_file = lead_of(link)
+            if address is None:
+                return destination
+            if way and not is_image:
+                if fragment and mapped_page:
+                    fragment = self._slug_at(mapped_page, fragment)
+                return (b"#" if is_same_file else way + b"#") + fragment if fragment else way
             if file := self._images.file_for(page, address, is_image):
-                return (self._way(seen_from, file) + mark + fragment).encode()
-            if self._origin.is_site and address != link:
-                return for_markdown((address + mark + fragment).encode())
+                return way_between(seen_from, file).encode() + mark + fragment
+            if self._origin.is_site:
+                return for_markdown(address.encode()) + mark + fragment
             return destination
 
-        return relinked(
-            chunks,
-            lambda link, is_image: link if len(link) > _LONGEST_LINK else relink(link, is_image),
-            is_ours=not page.about.get("is_markdown"),
-        )
+        return relinked(chunks, relink, is_ours=not page.about.get("is_markdown"))
+
+    def _follow(self, page: Listed, seen_from: str, link: bytes) -> _Lead:
+        address = self._origin.resolve(page, _as_meant(link)) if link else page.address
+        if address is None or not (found := self._page_at(address)):
+            return _Lead(address)
+        target, file, has_slugs = found
+        way = way_between(seen_from, file).encode()
+        return _Lead(address, way, target if has_slugs else None, file == seen_from)
 
     def _find_page(self, address: str) -> tuple[int, str, bool] | None:
         found = map(self._catalog.at_address, self._origin.pages_at(address))
         return next(filter(None, found), None)
 
-    def _to_page(self, page: int, file: str, has_slugs: bool, fragment: str, seen_from: str) -> str:
-        """An id that no kept text has leads to the top of the file."""
-        if fragment and has_slugs:
-            target = fragment.partition(":~:")[0]  # the rest names text for a browser to find
-            slug = self._catalog.slug_of(page, target)
-            fragment = slug or self._catalog.slug_of(page, unquote(target)) or ""
-        if not fragment:
-            return self._way(seen_from, file)
-        return f"#{fragment}" if file == seen_from else f"{self._way(seen_from, file)}#{fragment}"
+    def _find_slug(self, page: int, fragment: bytes) -> bytes:
+        """Empty for an id that no kept text has, so that the link leads to the top of the file."""
+        target = _as_meant(fragment).partition(":~:")[0]  # the rest is text for a browser to find
+        slug = self._catalog.slug_of(page, target)
+        if slug is None and "%" in target:
+            slug = self._catalog.slug_of(page, unquote(target))
+        return (slug or "").encode()
+
+
+def _as_meant(written: bytes) -> str:
+    text = written.decode(errors="replace")
+    return _KEPT_AMPERSAND.sub("&", text) if "&" in text else text
 
 
 def way_between(start: str, end: str) -> str:

@@ -1,10 +1,10 @@
-"""How a worker sends a page to a folder: a line of JSON that maps its ids, then its Markdown."""
+"""How a worker sends a page to a folder: where its ids lead, and then its Markdown."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from page2md.api.conversion import Conversion
 from page2md.api.formats import MarkdownFormat
@@ -15,6 +15,8 @@ from page2md.core.markdown.heading_map import HeadingMap
 from page2md.core.markdown.layout import Layout
 from page2md.options import Options
 from page2md.page import Document, PageInfo
+
+_IDS_A_LINE = 256
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,10 @@ class MappedFormat(MarkdownFormat):
             output = conversion.hold_all(document.chunks)
             info = conversion.info
             if not info.empty:
-                slugs = next((each.slugs_by_id() for each in maps if each.output is output), None)
-                write(json.dumps(slugs).encode() + b"\n")
+                for each in maps:
+                    if each.output is output:
+                        _write_slugs(write, each.slugs_by_id())
+                write(b"\n")
                 if options.front_matter:
                     write(front_matter(info.metadata).encode())
                 for piece in iter(output.take, b""):
@@ -46,12 +50,20 @@ class MappedFormat(MarkdownFormat):
         return info
 
 
-def split_mapped(chunks: Iterator[bytes]) -> tuple[dict[str, str] | None, Iterator[bytes]]:
-    """The slug of each id, if they are known, and the Markdown."""
-    line = b""
-    for chunk in chunks:
-        start, newline, rest = chunk.partition(b"\n")
-        line += start
-        if newline:
-            break
-    return json.loads(line), chain([rest], chunks)
+def _write_slugs(write: Write, slugs: dict[str, str]) -> None:
+    """As lines of JSON, at least one. A blank line follows them."""
+    pairs = iter(slugs.items())
+    for _ in range(len(slugs) // _IDS_A_LINE + 1):
+        write(json.dumps([*islice(pairs, _IDS_A_LINE)]).encode() + b"\n")
+
+
+def read_slugs(chunks: Iterator[bytes], take: Callable[[list[list[str]]], None]) -> Iterator[bytes]:
+    """Hand over the pairs of an id and its slug, a few at a time. Gives the Markdown."""
+    rest = b""
+    while True:
+        while b"\n" not in rest:
+            rest += next(chunks)
+        line, _, rest = rest.partition(b"\n")
+        if not line:
+            return chain([rest], chunks)
+        take(json.loads(line))

@@ -14,14 +14,19 @@ _MARKS = rb"(?:[ \t>]|(?:[-+*:]|[0-9]{1,9}[.)]|\[\^[^\] ]+\]:) )*+"
 _FENCE = re.compile(_MARKS + rb"(`{3,}+(?=[^`]*\Z)|~{3,})")
 _ROW = re.compile(_MARKS + rb"\|")
 _DESTINATION = rb"(?:[^\s()<\\]++|\([^\s()]*+\))*+"
-_TOKEN_FORM = rb"\\.|(`++)(?:%b+?(?<!`)\1(?!`))?|(!?\[)|(\])(?:\((%b)(?=\)| \"))?"
-_TOKEN = re.compile(_TOKEN_FORM % (rb".", _DESTINATION))
-_ROW_TOKEN = re.compile(
-    _TOKEN_FORM % (rb"(?:[^|]|(?<=\\)\|)", _DESTINATION)
-)  # code ends in its cell
+# Most links are one token. Any other is an opening bracket, what it holds, and a closing one.
+_PLAIN_LABEL = rb"(?:[^\[\]\\`]++|\\.|`[^`|]++`(?!`))*+"
+_TOKEN_FORM = rb"""(?x) (?=[\\`!\[\]]) (?:
+    \\. | (?P<ticks>`++) (?:%b+? (?<!`)(?P=ticks)(?!`))?
+    | (?:(?P<bang>!?)\[ %b)?+ \] (?:\( (?P<destination>%b) (?=\)|[ ]"))?
+    | (?P<opening>!?\[)
+)"""
+_TOKEN = re.compile(_TOKEN_FORM % (rb".", _PLAIN_LABEL, _DESTINATION))
+_IN_CELL = rb"(?:[^|]|(?<=\\)\|)"  # in a table, code ends with its cell
+_ROW_TOKEN = re.compile(_TOKEN_FORM % (_IN_CELL, _PLAIN_LABEL, _DESTINATION))
 
-_LONGEST_LINE = 1 << 20  # a longer one is taken in parts
-_LONGEST_TOKEN = 256 << 10
+_LONGEST_LINE = 256 << 10  # a longer one is taken in parts
+_LONGEST_TOKEN = 128 << 10
 _MOST_NESTED = 32
 
 
@@ -46,7 +51,7 @@ class _Scanner:
         self._fence = b""
         self._is_inside_line = False
         self._token: re.Pattern[bytes] | None = None  # None in code
-        self._brackets: list[bool] = []  # for each that is open, whether it began an image
+        self._brackets: list[bytes] = []  # for each that is open, the "!" of an image or nothing
 
     def line(self, text: bytes) -> bytes:
         if self._is_inside_line:
@@ -80,17 +85,23 @@ class _Scanner:
 
     def _scan(self, text: bytes, stop: int) -> tuple[bytes, bytes]:
         parts: list[bytes] = []
-        copied, end, brackets = 0, stop, self._brackets
+        copied, end, brackets = 0, 0, self._brackets
         for token in self._token.finditer(text) if self._token else ():
             if token.start() >= stop:
                 break
-            end = max(stop, token.end())
-            if token[2]:
+            end = token.end()
+            _, bang, destination, opening = token.groups()
+            if opening:
                 del brackets[:-_MOST_NESTED]
-                brackets.append(token[2] != b"[")
-            elif token[3] and brackets:
-                is_image = brackets.pop()
-                if token[4]:
-                    parts += text[copied : token.start(4)], self._relink(token[4], is_image)
-                    copied = token.end()
+                brackets.append(opening[:-1])
+                continue
+            if bang is None and brackets and token[0].startswith(b"]"):
+                bang = brackets.pop()
+            if destination and bang is not None:
+                parts += (
+                    text[copied : end - len(destination)],
+                    self._relink(destination, bool(bang)),
+                )
+                copied = end
+        end = max(end, stop)
         return b"".join([*parts, text[copied:end]]), text[end:]

@@ -5,19 +5,19 @@ import posixpath
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path, PurePath
 from typing import ClassVar, NamedTuple, Protocol
 from urllib.parse import unquote, urlsplit
 from zipfile import BadZipFile, ZipFile
 
-from ada_url import join_url
 from zlib_ng.zlib_ng import crc32
 
 from page2md.batch.job import Outcome
 from page2md.batch.output.catalog import Listed
 from page2md.batch.output.names import stem_of
 from page2md.batch.sources.kinds import unpacked_name
+from page2md.core.html.urls import UrlResolver
 from page2md.errors import InputError
 from page2md.page import STDIN
 from page2md.transfer.body import limited
@@ -35,7 +35,7 @@ _IMAGE_NAME = re.compile(
     r"\.(a?png|gif|webp|avif|bmp|tiff?|jxl|heic|jpe?g|jfif|svgz?|ico)(\?.*)?\Z", re.IGNORECASE
 )
 _NOT_LOCAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
-_IMPLIED_ENDINGS = ("", "/index.html", "/index.htm", ".html")
+_IMPLIED_ENDINGS = ("", f"{os.sep}index.html", f"{os.sep}index.htm", ".html")
 _LARGEST_MEMBER = 100_000_000  # an image in a zip may be a bomb
 
 
@@ -124,14 +124,14 @@ class LocalFiles(Origin):
         if route.startswith("/"):
             route = self._top_of(page) + posixpath.normpath(route)
         else:
-            own = page.address.partition("?")[0]
-            route = os.path.join(os.path.dirname(own), route) if route else own
+            folder, slash, name = page.address.rpartition(os.sep)
+            route = folder + slash + (route or name.partition("?")[0])
         return os.path.normpath(route) + mark + query
 
     def pages_at(self, address: str) -> Iterable[str]:
         """wget keeps a query in the file's name, and may add `.html` to that."""
-        for route in dict.fromkeys([address, address.partition("?")[0]]):
-            yield from (os.path.normpath(route + ending) for ending in _IMPLIED_ENDINGS)
+        routes = dict.fromkeys([address, address.partition("?")[0]])
+        return [route + ending for route in routes for ending in _IMPLIED_ENDINGS]
 
     def image_at(self, address: str, is_shown: bool) -> str | None:
         if not _IMAGE_NAME.search(address):
@@ -204,11 +204,8 @@ class CrawledSite(Origin):
     def resolve(self, page: Listed, link: str) -> str | None:
         if link.startswith(("https://", "http://")):
             return link
-        with suppress(ValueError):
-            url: str = join_url(page.address or "", link)
-            if url.startswith(("https://", "http://")):
-                return url
-        return None
+        url = UrlResolver(page.address).resolve(link.encode()).decode()
+        return url if url.startswith(("https://", "http://")) else None
 
     def pages_at(self, address: str) -> Iterable[str]:
         return [self._site.page_for(address) or address]

@@ -9,6 +9,7 @@ import stat
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
 from hashlib import sha256
 from io import BytesIO
 from pathlib import Path
@@ -25,7 +26,8 @@ Change = Literal["added", "changed", "removed"]
 Warn = Callable[[str, PageWarning], None]
 """Takes the name of the file that the warning is about."""
 
-_IN_MEMORY = 1 << 20
+_IN_MEMORY = 256 << 10
+_FOLDERS_REMEMBERED = 256
 _DISK_BLOCK = 4096
 _NO_FILE = ""
 _EDITED = "it was changed since page2md wrote it, so it"
@@ -42,6 +44,8 @@ class OwnFiles:
         self._spill_dir = os.fspath(limits.spill_dir) if limits.spill_dir else None
         self._warn = warn
         self._last_folder: tuple[list[str], str] | None = None
+        self._real_folder = lru_cache(_FOLDERS_REMEMBERED)(partial(_if_real, root))
+        self._draft = root / f"{OWN_PREFIX}draft"
         self.restored = 0
 
     def names_for(self, parts: list[str], suffix: str, number: int) -> Iterator[str]:
@@ -76,9 +80,10 @@ class OwnFiles:
 
     def path_of(self, name: str) -> Path | None:
         """None if the name, or a link on its way, leads anywhere but to a plain file inside."""
-        path = self._root / name
+        folder, _, last = name.rpartition("/")
         try:
-            if os.path.realpath(path) == str(path) and path.is_relative_to(self._root):
+            if not name.startswith("/") and (parent := self._real_folder(folder)):
+                path = parent / last
                 return path if stat.S_ISREG(path.lstat().st_mode) else None
         except FileNotFoundError:
             return path
@@ -88,7 +93,7 @@ class OwnFiles:
 
     def create(self, name: str, chunks: Iterable[bytes]) -> None:
         """Write a file that was claimed with its hash, unless something is there."""
-        if not os.path.lexists(self._root / name) and (path := self.path_of(name)):
+        if (path := self.path_of(name)) and not os.path.lexists(path):
             self._write(path, chunks)
 
     def keep_if_intact(self, name: str, content_hash: str | None) -> bool:
@@ -180,7 +185,7 @@ class OwnFiles:
             return _is_left_of(content, path) or _is_left_of(first_content, path)
 
     def _write(self, path: Path, chunks: Iterable[bytes]) -> None:
-        with replacing(path, self._root / f"{OWN_PREFIX}draft") as file:
+        with replacing(path, self._draft) as file:
             file.writelines(chunks)
 
     def _want(self, name: str) -> None:
@@ -222,6 +227,11 @@ class OwnFiles:
             while folder != self._root:
                 folder.rmdir()
                 folder = folder.parent
+
+
+def _if_real(root: Path, folder: str) -> Path | None:
+    path = root / folder
+    return path if os.path.realpath(path) == str(path) else None
 
 
 def _is_unicode(name: str) -> bool:

@@ -12,8 +12,10 @@ from page2md.batch.output.base import BatchOutput, StoredOutput
 from page2md.batch.output.state import State, refusal
 from page2md.errors import Error, OptionError
 
-_SAVE_SECONDS = 0.1  # the most finished work that a kill can undo
-_SAVE_SHARE = 0.05  # of the time; a slow disk is synced less often
+# The seconds between saves, and so the most work that a kill can undo. Slow saves come less often.
+_SHORTEST_WAIT = 0.1
+_LONGEST_WAIT = 1.0
+_SAVE_SHARE = 0.05
 _MOST_HELD = 100  # tasks in which every page failed
 
 
@@ -164,7 +166,10 @@ class BatchWriter:
             state = self._written
             self._stored.save(state)
             self._saved, self._is_whole = state, True
-            self._save_at = began + max(_SAVE_SECONDS, (time.monotonic() - began) / _SAVE_SHARE)
+            now = time.monotonic()
+            self._save_at = now + min(
+                max((now - began) / _SAVE_SHARE, _SHORTEST_WAIT), _LONGEST_WAIT
+            )
 
     @contextmanager
     def _errors_named(self) -> Iterator[None]:

@@ -1,7 +1,6 @@
 import io
-import json
 
-from page2md.batch.output.mapped_format import MappedFormat
+from page2md.batch.output.mapped_format import MappedFormat, read_slugs
 from page2md.options import Options
 from page2md.page import Document, Provenance
 
@@ -9,7 +8,9 @@ from page2md.page import Document, Provenance
 def mapped(html, **options):
     out = io.BytesIO()
     MappedFormat().write(out.write, Document([html], Provenance()), Options(**options))
-    return json.loads(out.getvalue().partition(b"\n")[0])
+    pairs = []
+    read_slugs(iter([out.getvalue()]), pairs.extend)
+    return dict(pairs)
 
 
 def test_an_id_takes_the_slug_of_the_heading_above_it():
