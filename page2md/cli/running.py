@@ -74,7 +74,8 @@ def write_crawl(
         raise OptionError("--save-images needs a folder as the output")
     origin = CrawledSite(crawler, saves_images)
     run = BatchRun(flags, origin, replace(options, want=want or None), settings.max_bytes)
-    return run.perform(crawler, changed_settings(settings))
+    # A site is asked for one page at a time, which seldom keeps a second process busy.
+    return run.perform(crawler, flags.jobs or 1, changed_settings(settings))
 
 
 def changed_settings(*groups: Any) -> dict[str, str]:
@@ -121,7 +122,7 @@ class BatchRun:
             _check_stats_file(flags.output.stats_file, flags.output.name)
         self.earlier = earlier_state(self.output, flags.output.mode)
 
-    def perform(self, source: PageSource, settings: dict[str, str]) -> int:
+    def perform(self, source: PageSource, jobs: int, settings: dict[str, str]) -> int:
         """`settings` are the source's own that a resumed run must share."""
         job, output, progress = self._job, self.output, self._progress
         chosen = changed_settings(job.options, job.form, job) | settings
@@ -135,7 +136,7 @@ class BatchRun:
             is_intact = None
             if isinstance(output, Folder) and writer.is_update:
                 is_intact = partial(output.is_current, chosen)
-            results = source.results(job, self._flags.jobs, writer.start, store, is_intact)
+            results = source.results(job, jobs, writer.start, store, is_intact)
             earlier_pages = writer.tally.pages
             with progress.shown(writer.tally), closing(results):
                 for done in results:

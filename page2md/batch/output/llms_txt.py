@@ -15,7 +15,8 @@ _LONGEST_NOTE = 300
 _NOT_TEXT = re.compile(r"[\s\0-\x1f\x7f-\x9f\ud800-\udfff]+")
 # Programs that read llms.txt end a name at its first `]`, escaped or not.
 _BRACKET = re.compile(r"\\\\|\\?([\[\]])")
-_BLOCK_SYNTAX = re.compile(r"\A(?=[#>+=-])|\A[0-9]+(?=[.)]( |\Z))|(?<= )(?=#+\Z)")
+_BLOCK_SYNTAX = re.compile(r"\A(?=[#>+-])|\A[0-9]+(?=[.)]( |\Z))")
+_CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+\Z)")
 _FRONT_MATTER = re.compile(rb"\A---\n(?:[^\n]+\n)+?---\n\n")
 
 
@@ -52,8 +53,8 @@ def _head(catalog: Catalog) -> tuple[bytes, str]:
     first = next(catalog.by_folder(), None)
     name = _text(first.about.get("site", "")) or _title(first) if first else "Pages"
     summary = _note(first) if first else ""
-    quote = f"\n> {summary}\n" if summary else ""
-    return f"# {name}\n{quote}".encode(), summary
+    quote = f"\n> {_escaped(_BLOCK_SYNTAX, summary)}\n" if summary else ""
+    return f"# {_escaped(_CLOSING_HASHES, name)}\n{quote}".encode(), summary
 
 
 def _title(page: Listed) -> str:
@@ -67,8 +68,11 @@ def _note(page: Listed) -> str:
     return _text(note)
 
 
+def _escaped(place: re.Pattern[str], text: str) -> str:
+    return place.sub(lambda match: match[0] + "\\", text)
+
+
 def _text(text: str) -> str:
     """One line of Markdown that shows this text."""
     escaped = escape_label(_NOT_TEXT.sub(" ", text).strip().encode()).decode()
-    escaped = _BLOCK_SYNTAX.sub(lambda match: match[0] + "\\", escaped)
     return _BRACKET.sub(lambda match: f"&#{ord(match[1])};" if match[1] else match[0], escaped)

@@ -9,6 +9,9 @@ from page2md.batch.sources.kinds import unpacked_name
 OWN_PREFIX = ".page2md-"
 LLMS_INDEX = "llms.txt"
 LLMS_FULL = "llms-full.txt"
+IMAGE_NAME = re.compile(
+    r"\.(a?png|gif|webp|avif|bmp|tiff?|jxl|heic|jpe?g|jfif|svgz?|ico)(\?.*)?\Z", re.IGNORECASE
+)
 
 _MAX_NAME = 100  # bytes; with _MAX_FOLDERS, a path stays within every system's limit
 _MAX_FOLDERS = 7

@@ -9,18 +9,17 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path, PurePath
 from typing import ClassVar, NamedTuple, Protocol
 from urllib.parse import unquote, urlsplit
-from zipfile import BadZipFile, ZipFile
 
 from zlib_ng.zlib_ng import crc32
 
 from page2md.batch.job import Outcome
+from page2md.batch.output.archived_images import ArchivedImages
 from page2md.batch.output.catalog import Listed
-from page2md.batch.output.names import stem_of
+from page2md.batch.output.names import IMAGE_NAME, stem_of
 from page2md.batch.sources.kinds import unpacked_name
 from page2md.core.html.urls import UrlResolver
 from page2md.errors import InputError
 from page2md.page import STDIN
-from page2md.transfer.body import limited
 from page2md.transfer.byte_stream import file_chunks
 
 _IMAGE_SUFFIXES = {
@@ -31,12 +30,8 @@ _IMAGE_SUFFIXES = {
     "image/x-icon": ".ico",
     "image/vnd.microsoft.icon": ".ico",
 }
-_IMAGE_NAME = re.compile(
-    r"\.(a?png|gif|webp|avif|bmp|tiff?|jxl|heic|jpe?g|jfif|svgz?|ico)(\?.*)?\Z", re.IGNORECASE
-)
 _NOT_LOCAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _IMPLIED_ENDINGS = ("", f"{os.sep}index.html", f"{os.sep}index.htm", ".html")
-_LARGEST_MEMBER = 100_000_000  # an image in a zip may be a bomb
 
 
 class Image(NamedTuple):
@@ -103,7 +98,7 @@ class LocalFiles(Origin):
     def __init__(self, inputs: Iterable[str]) -> None:
         self._folders = {os.path.abspath(name) for name in inputs if os.path.isdir(name)}
         self._real_folders = {os.path.realpath(folder) for folder in self._folders}
-        self._archive: ZipFile | None = None
+        self._archive: ArchivedImages | None = None
 
     def parts_of(self, outcome: Outcome) -> list[str]:
         return stem_of(outcome.path, outcome.provenance.url)
@@ -134,7 +129,7 @@ class LocalFiles(Origin):
         return [route + ending for route in routes for ending in _IMPLIED_ENDINGS]
 
     def image_at(self, address: str, is_shown: bool) -> str | None:
-        if not _IMAGE_NAME.search(address):
+        if not IMAGE_NAME.search(address):
             return None
         return address if os.path.lexists(address) else address.partition("?")[0]
 
@@ -143,11 +138,15 @@ class LocalFiles(Origin):
         """It keeps its place beside the page."""
         way = PurePath(os.path.relpath(address, os.path.dirname(page.address or ""))).as_posix()
         path = posixpath.normpath(posixpath.join(posixpath.dirname(page.file), way))
-        if not (suffix := _IMAGE_NAME.search(path)):
+        if not (suffix := IMAGE_NAME.search(path)):
             raise InputError("it is not named as an image")
         is_member = page.about["id"] != page.about["input"]
         chunks = self._member(page, address) if is_member else self._file(page, address)
         yield Image(stem_of(path[: suffix.start()], None), f".{suffix[1]}", chunks)
+
+    def close(self) -> None:
+        if self._archive:
+            self._archive.close()
 
     def _file(self, page: Listed, path: str) -> Iterator[bytes]:
         """A page that is an input by itself may use the images in its own folder and below."""
@@ -156,7 +155,7 @@ class LocalFiles(Origin):
             allowed = self._real_folders | {os.path.realpath(self._top_of(page))}
             if allowed.isdisjoint(map(str, real.parents)):
                 raise InputError("it lies outside the input")
-            if not real.is_file() or not _IMAGE_NAME.search(real.name):
+            if not real.is_file() or not IMAGE_NAME.search(real.name):
                 raise InputError("there is no such image")
             with real.open("rb") as file:
                 yield from file_chunks(file)
@@ -165,15 +164,12 @@ class LocalFiles(Origin):
 
     def _member(self, page: Listed, path: str) -> Iterator[bytes]:
         top = self._top_of(page)
-        try:
-            if self._archive is None or self._archive.filename != top:
-                self._archive = ZipFile(top)
-            with self._archive.open(PurePath(path).relative_to(top).as_posix()) as file:
-                yield from limited(file_chunks(file), _LARGEST_MEMBER)
-        except BadZipFile as error:
-            raise InputError("images are copied only from folders and sound zip files") from error
-        except Exception as error:  # zipfile has an error for each way to be damaged
-            raise InputError("the archive has no such image") from error
+        if not path.startswith(top + os.sep):
+            raise InputError("it lies outside the input")
+        if self._archive is None or self._archive.path != top:
+            self.close()
+            self._archive = ArchivedImages(top)
+        return self._archive.chunks(PurePath(path).relative_to(top).as_posix())
 
     def _top_of(self, page: Listed) -> str:
         """What a link that begins with `/` starts from: the archive, or the folder given."""
@@ -218,9 +214,9 @@ class CrawledSite(Origin):
         """Its name tells it from the images of the same name elsewhere on the site."""
         with self._site.open_image(address) as (media_type, chunks):
             name = unquote(urlsplit(address).path.rpartition("/")[2])
-            own = _IMAGE_NAME.search(name)
+            own = IMAGE_NAME.search(name)
             suffix = _IMAGE_SUFFIXES.get(media_type) or (f".{own[1].lower()}" if own else ".img")
-            stem = stem_of(_IMAGE_NAME.sub("", name) or "image", None)[-1]
+            stem = stem_of(IMAGE_NAME.sub("", name) or "image", None)[-1]
             yield Image(["images", f"{stem}-{crc32(address.encode()):08x}"], suffix, chunks)
 
     def is_gone(self, address: str | None) -> bool:

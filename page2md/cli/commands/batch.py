@@ -20,6 +20,7 @@ from page2md.batch.plan import Position
 from page2md.batch.sources.entries import MAX_BODY
 from page2md.batch.sources.listing import Listing
 from page2md.batch.sources.name_list import NameList
+from page2md.batch.workers.pool import usable_cores
 from page2md.batch.workers.tasks import Payload, Report
 from page2md.cli.flags.batch import BatchFlags, batch_flags
 from page2md.cli.flags.conversion import conversion_flags
@@ -104,7 +105,8 @@ def command(
     with ExitStack() as resources:
         if names.listed:
             resources.enter_context(closing(names.listed))
-        batch = BatchRun(flags, LocalFiles(names), replace(options, want=want or None), max_bytes)
+        origin = resources.enter_context(closing(LocalFiles(names)))
+        batch = BatchRun(flags, origin, replace(options, want=want or None), max_bytes)
         _protect_inputs(names, flags, batch)
         output, stats_file = batch.output, flags.output.stats_file
         ignored = output.own_paths if isinstance(output, StoredOutput) else frozenset()
@@ -119,7 +121,8 @@ def command(
         compared = changed_settings(settings)
         if names.root_url is not None:
             compared["root_url"] = repr(without_password(names.root_url))
-        return batch.perform(_ListedPages(listing, settings), compared)
+        pages = _ListedPages(listing, settings)
+        return batch.perform(pages, flags.jobs or usable_cores(), compared)
 
 
 def _protect_inputs(names: _Names, flags: BatchFlags, batch: BatchRun) -> None:

@@ -9,7 +9,6 @@ from page2md.api.formats import FormatName, SectionsFormat
 from page2md.batch.output.writing import Mode
 from page2md.batch.sources.globs import Globs
 from page2md.batch.time_limit import PAGE_TIMEOUT
-from page2md.batch.workers.pool import usable_cores
 from page2md.cli.flags.formats import section_flags
 from page2md.cli.flags.groups import flag_groups
 from page2md.errors import OptionError
@@ -29,7 +28,7 @@ class BatchFlags:
     output: OutputFlags
     sections: SectionsFormat | None
     globs: Globs
-    jobs: int
+    jobs: int | None
     page_timeout: float
     is_quiet: bool
 
@@ -93,7 +92,7 @@ def batch_flags(
             "--jobs",
             min=1,
             metavar="N",
-            help="Worker processes.  [default: the usable cores]",
+            help="Worker processes.  [default: the usable cores; 1 in a crawl]",
         ),
     ] = None,
     page_timeout: Annotated[
@@ -103,4 +102,4 @@ def batch_flags(
     is_quiet: Annotated[bool, typer.Option("-q", "--quiet", help="Print only errors.")] = False,
 ) -> BatchFlags:
     """Running"""
-    return BatchFlags(output, sections, globs, jobs or usable_cores(), page_timeout, is_quiet)
+    return BatchFlags(output, sections, globs, jobs, page_timeout, is_quiet)

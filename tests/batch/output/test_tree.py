@@ -78,17 +78,29 @@ def test_images_of_kept_text_come_along_but_none_from_outside(tree):
     assert "lost-image (2)" in said
 
 
-def test_a_zip_is_linked_too(command):
-    with zipfile.ZipFile("book.zip", "w") as book:
-        book.writestr("t/a.html", "<p><a href=b.html#n>b</a> <img alt=x src=../i.png>")
-        book.writestr("t/b.html", "<h1 id=n>Next</h1>")
-        book.writestr("i.png", PNG)
-    command("book.zip", "-o", "kb/", "--content", "all")
+@pytest.mark.parametrize("kind", ["zip", "gztar"])
+def test_an_archive_is_linked_too(command, kind):
+    write({
+        "book/t/a.html": "<p><a href=b.html#n>b</a> <img alt=x src=../i.png>",
+        "book/t/b.html": "<h1 id=n>Next</h1>",
+        "book/i.png": PNG,
+        "book/unused.png": PNG,
+    })  # fmt: skip
+    command(shutil.make_archive("book", kind, "book"), "-o", "kb/", "--content", "all")
     assert visible("kb") == {
         "t/a.md": b"[b](b.md#next) ![x](../i.png)\n",
         "t/b.md": b"# Next\n",
         "i.png": PNG,
     }
+
+
+def test_no_image_comes_from_beside_an_archive_or_stdin(command, start):
+    write({"book/a.html": "<p>Text <img alt=x src=../secret.png> <img alt=y src=secret.png>"})
+    write({"secret.png": PNG})
+    command(shutil.make_archive("book", "zip", "book"), "-o", "kb/", "--content", "all")
+    with open("book/a.html") as page:
+        start("-o", "piped/", "--content", "all", stdin=page).wait()
+    assert [*visible("kb"), *(Path(name).suffix for name in visible("piped"))] == ["a.md", ".md"]
 
 
 def test_llms_txt(tree):
