@@ -11,6 +11,7 @@ from page2md.core.html.tracking import without_tracking
 MAX_URL = 4096  # servers refuse longer ones, which come from links that grow at each step
 
 _PARTS = re.compile(r"(https?://)(?:[^/]*@)?([^/]*)([^?#]*)(?:\?([^#]*))?")
+_PLAIN_PATH = re.compile(r"(?!\.)(?:[\w.~-]|/(?!\.)){0,1000}+", re.ASCII)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _NEEDS_ESCAPE = b"%/?#&=+;"
 _INDEX = re.compile(r"(?<=/)(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp)\Z", re.IGNORECASE)
@@ -103,6 +104,8 @@ class Scope:
 
     def address_within(self, url: str) -> str | None:
         """Old links to a site that has moved to https still say http, and the other way round."""
+        if url.startswith(self.folder) and _PLAIN_PATH.fullmatch(url, len(self.folder)):
+            return url  # as nearly every link is
         if not (address := address_of(url)):
             return None
         address = self.folder.partition(":")[0] + address[address.index(":") :]

@@ -57,6 +57,7 @@ def test_a_scope_holds_its_folder_and_nothing_beside_it():
     outside = [
         "/docs2/",
         "/docs/../x",
+        "/docs/a/../../x",
         "/docs/%2e%2e/x",
         ".evil.test/docs/",
         ":8/docs/",
