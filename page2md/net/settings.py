@@ -6,8 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, get_args
 
-from ada_url import URL
-
 from page2md import __version__
 from page2md.errors import OptionError
 from page2md.options import ConvertOptions
@@ -106,6 +104,8 @@ def _check_headers(headers: object) -> None:
 def _is_address(url: object, *schemes: str) -> bool:
     if not isinstance(url, str):
         return url is None
+    from ada_url import URL  # 2 MiB, which a run on files does without
+
     try:
         parsed = URL(url)
     except ValueError:

@@ -68,6 +68,7 @@ class Settler:
         if finding.kind == "unchanged":
             earlier = self._frontier.earlier_page(finding.url)
             assert earlier
+            earlier.fetched_at = finding.fetched_at
             kept = Outcome(Provenance(earlier.url, url=earlier.url), "unchanged")
             verdict = self._judge_page(finding, earlier, is_markdown=False)
             return verdict or Report(Tally(unchanged=1), [(kept, 0)])
@@ -146,7 +147,8 @@ class Settler:
             return self._move_on(replace(finding, hops=[url]), earlier_url)
         if earlier := frontier.earlier_page(url):
             self._follow(earlier.links, finding, 0)
-            frontier.add_page(earlier, finding.lead.number)
+            # The sitemap's date may now be that of a version which we do not have.
+            frontier.add_page(replace(earlier, fetched_at=0), finding.lead.number)
         elif not frontier.has_earlier_pages():
             frontier.set("has_gaps", True)
         return None

@@ -9,9 +9,13 @@ from xml.parsers import expat
 
 from page2md.batch.crawling.scope import MAX_URL
 from page2md.errors import InputError
-from page2md.transfer.byte_stream import ByteStream, split
+from page2md.transfer.byte_stream import ByteStream
 
 HEAD_SIZE = 16 << 10
+
+# Expat holds a whole tag, and the name of each open element.
+_MAX_TAG = 1 << 20
+_MAX_DEPTH = 1000
 
 _XML_START = re.compile(
     r"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*+>)*+"
@@ -64,9 +68,10 @@ def _decoder_for(head: bytes) -> codecs.IncrementalDecoder:
 
 
 def _read_lines(texts: Iterable[str]) -> Iterator[Listed]:
-    for line in split((text.replace("\r", "\n").encode() for text in texts), b"\n"):
-        if _TEXT_START.match(url := line.decode()):
-            yield Listed(url.strip())
+    rest = ""
+    for text in chain(texts, ["\n"]):
+        *lines, rest = re.split("[\r\n]", rest[: MAX_URL + 1] + text)
+        yield from (Listed(line.strip()) for line in lines if _TEXT_START.match(line))
 
 
 class _XmlReader:
@@ -88,10 +93,14 @@ class _XmlReader:
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._add_text
         try:
+            fed = 0
             for text in texts:
                 parser.Parse(text)
                 yield from self._found
                 self._found.clear()
+                fed += len(text.encode())
+                if fed - parser.CurrentByteIndex > _MAX_TAG or self._depth > _MAX_DEPTH:
+                    raise InputError("the XML is damaged: a tag is too long, or nested too deep")
             parser.Parse("", True)
         except expat.ExpatError as error:
             if self._depth or not self._has_begun:  # what follows the root element does no harm

@@ -83,7 +83,7 @@ def get(
             if connection := connections.take_idle(url.origin):
                 try:
                     answer = Answer(connection.request(url, headers, deadline), deadline)
-                except (ConnectionError, Malformed):  # the server closed it just as we asked
+                except (OSError, Malformed):  # the server closed it just as we asked
                     connection.close()
             if answer is None:
                 connection = connections.new(url, deadline)

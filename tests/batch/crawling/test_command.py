@@ -116,6 +116,27 @@ def test_an_update_asks_for_little_and_touches_only_what_changed(site, run, kb, 
     assert files(kb) == files(kb.with_name("kb-fresh"))
 
 
+def test_a_page_that_failed_is_asked_for_again_whatever_its_lastmod(site, run, kb, tagged, sitemap):
+    (
+        tagged("/docs/", "Home"),
+        tagged("/docs/a", "Old"),
+        sitemap("/sitemap.xml", ("/docs/a", LONG_AGO)),
+    )
+    run()
+    site.page("/docs/a", status=403), sitemap("/sitemap.xml", ("/docs/a", "2020-01-03"))
+    run("--update", status=1)
+    tagged("/docs/a", "New")
+    run("--update")
+    assert files(kb)["a.md"] == b"# New\n"
+
+
+def test_a_higher_limit_goes_on_from_where_the_crawl_stopped(site, run, kb, tagged):
+    tagged("/docs/", "Home", "a"), tagged("/docs/a", "A")
+    run("--max-pages", 1)
+    run("--resume")
+    assert ("/docs/" in site.paths, b"(a.md)" in files(kb)["index.md"]) == (False, True)
+
+
 @pytest.mark.parametrize("trouble", ["start", "sitemap", "limit"])
 def test_an_update_that_saw_only_a_part_removes_nothing(trouble, site, run, kb, tagged, sitemap):
     tagged("/docs/", "Home", "a", "b")

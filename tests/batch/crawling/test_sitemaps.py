@@ -1,3 +1,5 @@
+from itertools import chain, repeat
+
 import pytest
 
 from page2md import InputError
@@ -61,6 +63,17 @@ def test_damage_is_an_error_after_what_came_before_it(end):
     assert next(entries).url == URL
     with pytest.raises(InputError, match="the XML is damaged"):
         next(entries)
+
+
+@pytest.mark.parametrize(("start", "repeated"), [(b"<urlset><a b='", b"xyz"), (b"<rss>", b"<a>")])
+def test_xml_that_would_fill_the_memory_is_refused(start, repeated):
+    with pytest.raises(InputError, match="too long, or nested too deep"):
+        list(read_sitemap(chain([start], repeat(repeated * 20_000))))
+
+
+def test_a_long_article_in_a_feed_is_no_long_tag():
+    text = f"<rss><item><a><![CDATA[{'é<p>' * 500_000}]]></a><link>{LOC}</link></item></rss>"
+    assert read(text.encode(), 50_000) == [Listed(URL)]
 
 
 @pytest.mark.parametrize(
