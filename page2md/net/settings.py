@@ -11,7 +11,7 @@ from page2md.errors import OptionError
 from page2md.options import ConvertOptions
 
 Render = Literal["never", "auto", "always"]
-Folder = str | os.PathLike[str]
+FolderPath = str | os.PathLike[str]
 
 MAX_TIMEOUT = 86_400  # a day: sockets and locks overflow on numbers without bound
 
@@ -31,10 +31,10 @@ class FetchOptions(ConvertOptions, total=False):
     user_agent: str
     max_bytes: int
     allow_hosts: Sequence[str]
-    cache: Folder | None
+    cache: FolderPath | None
     render: Render
     min_words: int
-    screenshots: Folder | None
+    screenshots: FolderPath | None
     headers: Mapping[str, str] | None
     header_origin: str | None
     proxy: str | None
@@ -46,10 +46,10 @@ class FetchSettings:
     user_agent: str = f"page2md/{__version__.rpartition('.')[0]}"
     max_bytes: int = 100_000_000
     allow_hosts: Sequence[str] = ()
-    cache: Folder | None = None
+    cache: FolderPath | None = None
     render: Render = "never"
     min_words: int = 200
-    screenshots: Folder | None = None
+    screenshots: FolderPath | None = None
     # These may hold secrets: they are never shown or stored, in a message or a state.
     headers: Mapping[str, str] | None = field(default=None, repr=False)
     header_origin: str | None = field(default=None, repr=False)

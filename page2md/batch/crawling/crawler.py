@@ -15,11 +15,11 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from page2md.batch.crawling.bounds import Bounds, address_of, folder_of, key_of
 from page2md.batch.crawling.frontier import Frontier, Lead
-from page2md.batch.crawling.scope import Scope, address_of, folder_of, key_of
 from page2md.batch.crawling.settling import Settler
 from page2md.batch.crawling.shared import SharedFrontier, storing
-from page2md.batch.crawling.visiting import Finding, Visitor
+from page2md.batch.crawling.visiting import VisitedLead, Visitor
 from page2md.batch.engine import Done, perform
 from page2md.batch.job import Job
 from page2md.batch.plan import Position
@@ -38,6 +38,7 @@ from page2md.net.settings import FetchSettings, without_password
 
 MAX_PAGES = 10_000
 
+_MOST_LOST = 10  # pages that an update may remove for each that it found
 _OUTPUT_MEMORY = 1 << 20
 
 
@@ -96,19 +97,19 @@ class Crawler:
                 frontier.cut_back(start.file)
             else:
                 frontier.begin(self._start, is_update=is_intact is not None)
-            shared.scope = Scope(folder) if (folder := frontier.get("folder")) else None
+            shared.bounds = Bounds(folder) if (folder := frontier.get("folder")) else None
             self._records = frontier.count_records()
         visitor = Visitor(shared, self._fetcher, self._politeness, options, is_intact)
         settler = Settler(shared, frontier, job, self._depth)
-        findings: deque[Finding] = deque()
-        items = self._visits(visitor, settler, start.file, findings, is_intact is not None)
+        under_way: deque[VisitedLead] = deque()
+        items = self._visits(visitor, settler, start.file, under_way, is_intact is not None)
         converted = (
             _perform_here(items, job, start) if jobs == 1 else perform(items, job, jobs, start)
         )
         with closing(converted), ExitStack() as ending:
             ending.callback(shared.stop)
             for done in converted:
-                yield self._settled(settler, findings.popleft(), done)
+                yield self._settled(settler, under_way.popleft(), done)
 
     def _temporary_store(self, job: Job) -> Path:
         with writing_to(TEMPORARY):
@@ -117,13 +118,13 @@ class Crawler:
             )
         return Path(self._resources.enter_context(folder), "frontier")
 
-    def _settled(self, settler: Settler, finding: Finding, done: Done) -> Done:
+    def _settled(self, settler: Settler, visited: VisitedLead, done: Done) -> Done:
         with self._shared.frontier() as frontier:
-            done = settler.settle(finding, done)
+            done = settler.settle(visited, done)
             self._records += len(done.report.outcomes)
             self.expected = frontier.count_leads()
             self._shared.settle_oldest()
-            if self._shared.scope is None and done.report.outcomes:
+            if self._shared.bounds is None and done.report.outcomes:
                 return replace(done, position=Position())  # the start failed, so nothing has begun
             frontier.commit()
         return done
@@ -133,7 +134,7 @@ class Crawler:
         visitor: Visitor,
         settler: Settler,
         position: int,
-        findings: deque[Finding],
+        under_way: deque[VisitedLead],
         is_update: bool,
     ) -> Iterator[Iterator[Entry]]:
         """Sitemaps wait until the links run out, unless an update needs their dates."""
@@ -145,18 +146,18 @@ class Crawler:
                 if reason := self._reason_to_stop(visitor, lead):
                     break
                 with ExitStack() as files:
-                    findings.append(finding := visitor.visit(lead, files))
+                    under_way.append(visited := visitor.visit(lead, files))
                     with shared.frontier():
-                        shared.unsettled.append(set(map(key_of, finding.hops)))
-                    yield iter([finding.entry])
+                        shared.unsettled.append(set(map(key_of, visited.hops)))
+                    yield iter([visited.entry])
                 position += 1
-            elif shared.scope and self._depth is None and not has_followed_sitemaps:
+            elif shared.bounds and self._depth is None and not has_followed_sitemaps:
                 self._read_sitemaps(visitor)
                 with shared.frontier():
                     settler.follow_listed(position)
                 has_followed_sitemaps = True
             else:
-                reason = None
+                reason = self._reason_to_doubt()
                 break
         shared.notes += [reason] if reason else []
         with shared.frontier() as frontier:
@@ -169,20 +170,28 @@ class Crawler:
             return f"stopped before the end, as the site no longer serves its pages: {outage}"
         return None
 
+    def _reason_to_doubt(self) -> str | None:
+        """A login or maintenance page in the start's place must not empty the folder."""
+        with self._shared.frontier() as frontier:
+            lost = frontier.count_lost_pages()
+        if self._shared.bounds and lost > _MOST_LOST * max(self._records, 1):
+            return f"kept {lost:,} pages that nothing links to now; to drop them, use --force"
+        return None
+
     def _next_lead(self, position: int) -> Lead | None:
         """It waits for results while they may bring a lead, or may reach the limit."""
         with self._shared.frontier() as frontier:
             while True:
-                lead, under_way = frontier.lead(position + 1), len(self._shared.unsettled)
-                if not under_way or (lead and self._records + under_way < self._max_pages):
+                lead, unsettled = frontier.lead(position + 1), len(self._shared.unsettled)
+                if not unsettled or (lead and self._records + unsettled < self._max_pages):
                     return lead
                 self._shared.wait()
 
     def _read_sitemaps(self, visitor: Visitor) -> None:
         with self._shared.frontier() as frontier:
-            if not self._shared.scope or frontier.get("has_read_sitemaps"):
+            if not self._shared.bounds or frontier.get("has_read_sitemaps"):
                 return
-        visitor.find_sitemaps(self._shared.scope.folder)
+        visitor.sitemaps.read_site(self._shared.bounds.folder)
         with self._shared.frontier() as frontier:
             frontier.set("has_read_sitemaps", True)
 
@@ -192,13 +201,13 @@ class Crawler:
 
     @property
     def folder(self) -> str:
-        return self._shared.scope.folder if self._shared.scope else folder_of(self._start)
+        return self._shared.bounds.folder if self._shared.bounds else folder_of(self._start)
 
     @property
     def is_complete(self) -> bool:
         """Whether a page that the crawl did not come to is no longer part of the site."""
         with self._shared.frontier() as frontier:
-            return bool(self._shared.scope) and not any(map(frontier.get, ("is_cut", "has_gaps")))
+            return bool(self._shared.bounds) and not any(map(frontier.get, ("is_cut", "has_gaps")))
 
     def is_gone(self, url: str) -> bool:
         with self._shared.frontier() as frontier:
@@ -206,7 +215,7 @@ class Crawler:
 
     def page_for(self, url: str) -> str | None:
         """The URL of the page that a link leads to, if the crawl has it."""
-        if not (scope := self._shared.scope) or not (address := scope.address_within(url)):
+        if not (bounds := self._shared.bounds) or not (address := bounds.address_within(url)):
             return None
         with self._shared.frontier() as frontier:
             # An update that did not come to a page keeps it, and so the links to it.
@@ -223,7 +232,7 @@ class Crawler:
 
     def finish(self) -> None:
         """Note that the output now holds what the frontier says."""
-        if self._shared.scope:
+        if self._shared.bounds:
             with self._shared.frontier() as frontier:
                 frontier.set("is_complete", self.is_complete)
                 frontier.set("is_finished", True)

@@ -13,12 +13,12 @@ from typing import Any, Literal, NamedTuple
 
 from zlib_ng import zlib_ng
 
-from page2md.batch.crawling.scope import key_of, stem_of
+from page2md.batch.crawling.bounds import key_of, stem_of
 from page2md.errors import OptionError
 
 VERSION = 1
 
-Result = Literal["record", "gone", "passed"]
+LeadEnd = Literal["record", "gone", "passed"]
 
 _PAGE_COLUMNS = "url, title, canonical, digest, sample, fetched_at, validators, links"
 _SCHEMA = f"""
@@ -145,7 +145,7 @@ class Frontier:
         rows = ((url, depth, detours, is_repeat, made_at) for url in urls)
         self._db.executemany("INSERT OR IGNORE INTO leads VALUES (NULL, ?, ?, ?, ?, ?, NULL)", rows)
 
-    def close_lead(self, lead: Lead, result: Result) -> None:
+    def close_lead(self, lead: Lead, result: LeadEnd) -> None:
         self._run("UPDATE leads SET result = ? WHERE number = ?", (result, lead.number))
         self.set("position", lead.number)
 
@@ -236,6 +236,11 @@ class Frontier:
 
     def has_earlier_pages(self) -> bool:
         return bool(self._value("SELECT 1 FROM earlier_pages"))
+
+    def count_lost_pages(self) -> int:
+        """The earlier pages that this run has found no link to."""
+        query = "SELECT count(*) FROM earlier_pages WHERE url NOT IN (SELECT url FROM leads)"
+        return self._value(f"{query} AND key NOT IN (SELECT key FROM names)") or 0
 
 
 def _refusal(path: Path) -> OptionError:

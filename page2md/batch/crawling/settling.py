@@ -7,10 +7,8 @@ run that is stopped and resumed decides everything as an unbroken one does.
 from dataclasses import replace
 from functools import reduce
 
-from page2md.batch.crawling.copies import adds_nothing, sample_of
-from page2md.batch.crawling.frontier import Frontier, KnownPage, Result
-from page2md.batch.crawling.scope import (
-    Scope,
+from page2md.batch.crawling.bounds import (
+    Bounds,
     address_of,
     common_folder,
     folder_of,
@@ -19,8 +17,10 @@ from page2md.batch.crawling.scope import (
     origin_of,
     stem_of,
 )
+from page2md.batch.crawling.copies import adds_nothing, sample_of
+from page2md.batch.crawling.frontier import Frontier, KnownPage, LeadEnd
 from page2md.batch.crawling.shared import SharedFrontier
-from page2md.batch.crawling.visiting import COPY, OUTSIDE, Finding
+from page2md.batch.crawling.visiting import COPY, OUTSIDE, VisitedLead
 from page2md.batch.engine import Done
 from page2md.batch.job import Job, Outcome, Tally
 from page2md.batch.sources.entries import LEFT_OUT, Skipped
@@ -47,75 +47,75 @@ class Settler:
         self._job = job
         self._max_depth = depth
 
-    def settle(self, finding: Finding, done: Done) -> Done:
-        verdict = self._judge(finding, done)
+    def settle(self, visited: VisitedLead, done: Done) -> Done:
+        verdict = self._judge(visited, done)
         if isinstance(verdict, Skipped):
             tally = Tally()
             tally.count_skip(verdict)
             verdict = Report(tally)
         if verdict:
             done = replace(done, report=verdict, output=Payload(self._job.options.limits, 0))
-        result: Result = "gone" if finding.kind == "gone" else "passed"
-        self._frontier.close_lead(finding.lead, "record" if done.report.outcomes else result)
-        return replace(done, progress=finding.lead.number)
+        result: LeadEnd = "gone" if visited.kind == "gone" else "passed"
+        self._frontier.close_lead(visited.lead, "record" if done.report.outcomes else result)
+        return replace(done, progress=visited.lead.number)
 
-    def _judge(self, finding: Finding, done: Done) -> Verdict:
-        if finding.kind == "sitemap":
-            self._set_scope(self._scope_of_listed(finding.url))
+    def _judge(self, visited: VisitedLead, done: Done) -> Verdict:
+        if visited.kind == "sitemap":
+            self._set_bounds(self._bounds_of_listed(visited.url))
             self._frontier.set("has_read_sitemaps", True)
-            self.follow_listed(finding.lead.number)
+            self.follow_listed(visited.lead.number)
             return Report()
-        if finding.kind == "unchanged":
-            earlier = self._frontier.earlier_page(finding.url)
+        if visited.kind == "unchanged":
+            earlier = self._frontier.earlier_page(visited.url)
             assert earlier
-            earlier.fetched_at = finding.fetched_at
+            earlier.fetched_at = visited.fetched_at
             kept = Outcome(Provenance(earlier.url, url=earlier.url), "unchanged")
-            verdict = self._judge_page(finding, earlier, is_markdown=False)
+            verdict = self._judge_page(visited, earlier, is_markdown=False)
             return verdict or Report(Tally(unchanged=1), [(kept, 0)])
         if not done.report.outcomes:
-            self._name_hops(finding, finding.url)
+            self._name_hops(visited, visited.url)
             return None
         [(outcome, _)] = done.report.outcomes
         if outcome.info is None:
-            return self._judge_failure(finding)
+            return self._judge_failure(visited)
         leads = _take_leads(outcome.info)
-        if target := _refresh_target(finding.url, leads, outcome.info):
-            return self._move_on(finding, target)
+        if target := _refresh_target(visited.url, leads, outcome.info):
+            return self._move_on(visited, target)
         output = done.output.chunks()
         canonical = address_of(leads.canonical or "")
         page = KnownPage(
-            url=finding.url,
+            url=visited.url,
             title=outcome.info.title or "",
-            canonical=canonical if canonical and key_of(canonical) != key_of(finding.url) else None,
-            digest=finding.digest,
+            canonical=canonical if canonical and key_of(canonical) != key_of(visited.url) else None,
+            digest=visited.digest,
             sample=sample_of(
                 unpacked(output) if self._job.compression else output, self._job.form.is_json_lines
             ),
-            fetched_at=finding.fetched_at,
-            validators=dict(finding.validators),
+            fetched_at=visited.fetched_at,
+            validators=dict(visited.validators),
             links=[*leads.links, *filter(None, [leads.refresh])],
         )
-        return self._judge_page(finding, page, outcome.info.via == "markdown")
+        return self._judge_page(visited, page, outcome.info.via == "markdown")
 
-    def _judge_page(self, finding: Finding, page: KnownPage, is_markdown: bool) -> Verdict:
-        frontier, lead = self._frontier, finding.lead
-        scope = self._shared.scope or self._set_scope(
-            Scope.of_page(frontier.get("start"), page.url, page.links)
+    def _judge_page(self, visited: VisitedLead, page: KnownPage, is_markdown: bool) -> Verdict:
+        frontier, lead = self._frontier, visited.lead
+        bounds = self._shared.bounds or self._set_bounds(
+            Bounds.of_page(frontier.get("start"), page.url, page.links)
         )
-        page.links = list(filter(None, map(scope.address_within, page.links)))
+        page.links = list(filter(None, map(bounds.address_within, page.links)))
         if original := self._original_of(page, is_markdown):
-            self._name_hops(finding, original)
+            self._name_hops(visited, original)
             # A copy can link to more than its original, but copies of copies can be endless.
             if lead.detours < MAX_REDIRECTS:
-                self._follow(page.links, finding, MAX_REDIRECTS)
+                self._follow(page.links, visited, MAX_REDIRECTS)
             return COPY
-        if not lead.is_repeat and (canonical := self._unseen_canonical(page, scope)):
+        if not lead.is_repeat and (canonical := self._unseen_canonical(page, bounds)):
             # The page is to be recorded under its canonical address, if it is the same there.
             frontier.add_leads([canonical], lead.depth, lead.detours, lead.number)
             frontier.add_leads([lead.url], lead.depth, lead.detours, lead.number, is_repeat=True)
             return Report()
-        self._follow(page.links, finding, 0)
-        self._name_hops(finding, page.url)
+        self._follow(page.links, visited, 0)
+        self._name_hops(visited, page.url)
         if not self._shared.globs.allows(page.url):
             frontier.add_name(page.url, "", lead.number)
             return LEFT_OUT
@@ -130,48 +130,48 @@ class Settler:
         rivals = frontier.rivals_of(page, page.canonical and frontier.page_named(page.canonical))
         return next((url for url, sample in rivals if adds_nothing(page.sample, sample)), None)
 
-    def _unseen_canonical(self, page: KnownPage, scope: Scope) -> str | None:
-        canonical = page.canonical and scope.address_within(page.canonical)
+    def _unseen_canonical(self, page: KnownPage, bounds: Bounds) -> str | None:
+        canonical = page.canonical and bounds.address_within(page.canonical)
         if not canonical or self._frontier.has_name(canonical):
             return None
         is_as_good = "?" not in page.url and stem_of(canonical) == stem_of(page.url)
         return canonical if not is_as_good and self._shared.globs.allows(canonical) else None
 
-    def _judge_failure(self, finding: Finding) -> Verdict:
+    def _judge_failure(self, visited: VisitedLead) -> Verdict:
         """In an update the page's file is kept, so its links of last time still count."""
-        frontier, url = self._frontier, finding.lead.url
-        if self._shared.scope is None:
+        frontier, url = self._frontier, visited.lead.url
+        if self._shared.bounds is None:
             return None
         earlier_url = frontier.page_named(url, is_earlier=True)
-        if earlier_url and earlier_url != url and not finding.lead.detours:
-            return self._move_on(replace(finding, hops=[url]), earlier_url)
+        if earlier_url and earlier_url != url and not visited.lead.detours:
+            return self._move_on(replace(visited, hops=[url]), earlier_url)
         if earlier := frontier.earlier_page(url):
-            self._follow(earlier.links, finding, 0)
+            self._follow(earlier.links, visited, 0)
             # The sitemap's date may now be that of a version which we do not have.
-            frontier.add_page(replace(earlier, fetched_at=0), finding.lead.number)
+            frontier.add_page(replace(earlier, fetched_at=0), visited.lead.number)
         elif not frontier.has_earlier_pages():
             frontier.set("has_gaps", True)
         return None
 
-    def _move_on(self, finding: Finding, url: str) -> Skipped:
-        lead, scope = finding.lead, self._shared.scope
-        if not (target := scope.address_within(url) if scope else address_of(url)):
+    def _move_on(self, visited: VisitedLead, url: str) -> Skipped:
+        lead, bounds = visited.lead, self._shared.bounds
+        if not (target := bounds.address_within(url) if bounds else address_of(url)):
             return OUTSIDE
-        self._name_hops(finding, target)
-        if scope and self._shared.globs.skips(target):
+        self._name_hops(visited, target)
+        if bounds and self._shared.globs.skips(target):
             return LEFT_OUT
         # One step is allowed from any lead, and so from a copy's links too.
         if lead.detours <= MAX_REDIRECTS:
             self._frontier.add_leads([target], lead.depth, lead.detours + 1, lead.number)
         return COPY
 
-    def _name_hops(self, finding: Finding, target: str) -> None:
-        for hop in finding.hops:
+    def _name_hops(self, visited: VisitedLead, target: str) -> None:
+        for hop in visited.hops:
             if key_of(hop) != key_of(target):
-                self._frontier.add_name(hop, target, finding.lead.number)
+                self._frontier.add_name(hop, target, visited.lead.number)
 
-    def _follow(self, addresses: list[str], finding: Finding, detours: int) -> None:
-        lead = finding.lead
+    def _follow(self, addresses: list[str], visited: VisitedLead, detours: int) -> None:
+        lead = visited.lead
         if self._max_depth is None or lead.depth < self._max_depth:
             wanted = filter(self._is_wanted, addresses)
             self._frontier.add_leads(wanted, lead.depth + 1, detours, lead.number)
@@ -180,26 +180,26 @@ class Settler:
         return not names_no_page(address) and self._shared.globs.allows(address)
 
     def follow_listed(self, position: int) -> None:
-        scope = self._shared.scope
-        assert scope
-        addresses = filter(None, map(scope.address_within, self._frontier.listed()))
+        bounds = self._shared.bounds
+        assert bounds
+        addresses = filter(None, map(bounds.address_within, self._frontier.listed()))
         self._frontier.add_leads(filter(self._is_wanted, addresses), 0, 0, position)
 
-    def _scope_of_listed(self, sitemap: str) -> Scope:
+    def _bounds_of_listed(self, sitemap: str) -> Bounds:
         """A feed is often kept in a folder, or on a host, where none of its pages are."""
-        own = Scope(folder_of(sitemap))
+        own = Bounds(folder_of(sitemap))
         if any(map(own.address_within, self._frontier.listed())):
             return own
-        site = Scope(origin_of(sitemap) + "/")
+        site = Bounds(origin_of(sitemap) + "/")
         if not any(map(site.address_within, self._frontier.listed())):
-            site = Scope(origin_of(next(self._frontier.listed(), sitemap)) + "/")
+            site = Bounds(origin_of(next(self._frontier.listed(), sitemap)) + "/")
         addresses = filter(None, map(site.address_within, self._frontier.listed()))
-        return Scope(reduce(common_folder, addresses, folder_of(next(addresses, sitemap))))
+        return Bounds(reduce(common_folder, addresses, folder_of(next(addresses, sitemap))))
 
-    def _set_scope(self, scope: Scope) -> Scope:
-        self._frontier.set("folder", scope.folder)
-        self._shared.scope = scope
-        return scope
+    def _set_bounds(self, bounds: Bounds) -> Bounds:
+        self._frontier.set("folder", bounds.folder)
+        self._shared.bounds = bounds
+        return bounds
 
 
 def _take_leads(info: PageInfo) -> PageLeads:

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from page2md.batch.crawling.bounds import Bounds, key_of
 from page2md.batch.crawling.frontier import Frontier
-from page2md.batch.crawling.scope import Scope, key_of
 from page2md.batch.sources.globs import Globs
 from page2md.errors import Error
 
@@ -19,7 +19,7 @@ class SharedFrontier:
 
     def __init__(self, frontier: Frontier, globs: Globs) -> None:
         self.globs = globs
-        self.scope: Scope | None = None  # known once the first page has come
+        self.bounds: Bounds | None = None  # known once the first page has come
         self.unsettled: deque[set[str]] = deque()
         self.notes: list[str] = []
         self._frontier = frontier

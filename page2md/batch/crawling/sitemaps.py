@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 from xml.parsers import expat
 
-from page2md.batch.crawling.scope import MAX_URL
+from page2md.batch.crawling.bounds import MAX_URL
 from page2md.errors import InputError
 from page2md.transfer.byte_stream import ByteStream
 
@@ -29,7 +29,7 @@ _ATOM_LINK = ("link", "alternate")
 _FIELDS = {"loc": "url", "link": "url", "guid": "guid", "lastmod": "date", "updated": "date"}
 
 
-class Listed(NamedTuple):
+class SitemapEntry(NamedTuple):
     url: str
     lastmod: str | None = None
     is_sitemap: bool = False
@@ -46,7 +46,7 @@ def is_sitemap(head: bytes) -> bool:
     return bool(_XML_START.match(text) or _TEXT_START.match(text))
 
 
-def read_sitemap(chunks: Iterable[bytes]) -> Iterator[Listed]:
+def read_sitemap(chunks: Iterable[bytes]) -> Iterator[SitemapEntry]:
     """What comes before any damage is given, and then InputError is raised."""
     stream = ByteStream(chunks)
     if not is_sitemap(head := stream.peek(HEAD_SIZE)):
@@ -67,25 +67,25 @@ def _decoder_for(head: bytes) -> codecs.IncrementalDecoder:
     return codecs.getincrementaldecoder(name)("replace")
 
 
-def _read_lines(texts: Iterable[str]) -> Iterator[Listed]:
+def _read_lines(texts: Iterable[str]) -> Iterator[SitemapEntry]:
     rest = ""
     for text in chain(texts, ["\n"]):
         *lines, rest = re.split("[\r\n]", rest[: MAX_URL + 1] + text)
-        yield from (Listed(line.strip()) for line in lines if _TEXT_START.match(line))
+        yield from (SitemapEntry(line.strip()) for line in lines if _TEXT_START.match(line))
 
 
 class _XmlReader:
     """Only an entry's own children count, so the `image:loc` in its `image:image` does not."""
 
     def __init__(self) -> None:
-        self._found: list[Listed] = []
+        self._found: list[SitemapEntry] = []
         self._has_begun = False
         self._depth = 0
         self._entry_depth = 0
         self._fields: dict[str, str] = {}
         self._text = ""
 
-    def read(self, texts: Iterable[str]) -> Iterator[Listed]:
+    def read(self, texts: Iterable[str]) -> Iterator[SitemapEntry]:
         parser = expat.ParserCreate()
         parser.UseForeignDTD(True)  # then an entity of HTML, as feeds have, is no error
         parser.buffer_text = True
@@ -128,7 +128,7 @@ class _XmlReader:
             self._entry_depth = 0
             guid = fields.get("guid", "")
             if url := fields.get("url") or fields.get("href") or (_TEXT_START.match(guid) and guid):
-                self._found.append(Listed(url, fields.get("date"), name == "sitemap"))
+                self._found.append(SitemapEntry(url, fields.get("date"), name == "sitemap"))
         elif name in _FIELDS and self._is_in_field() and (text := self._text.strip()):
             fields.setdefault(_FIELDS[name], text)
         self._depth -= 1

@@ -26,7 +26,7 @@ AllowHost = Annotated[
     _flag("--allow-host", "HOST_OR_CIDR", "Open a host or range that is not public. Repeatable."),
 ]
 Cache = Annotated[Path | None, _flag("--cache", "DIR", "Keep pages here, and revalidate them.")]
-Render = Annotated[
+RenderFlag = Annotated[
     settings.Render,
     _flag("--render", "never|auto|always", "Run the page in Chromium; auto does if it must."),
 ]
@@ -41,7 +41,7 @@ Header = Annotated[
 HeaderOrigin = Annotated[
     str | None, _flag("--header-origin", "URL", "Send --header to this origin, and to no other.")
 ]
-Proxy = Annotated[
+ProxyUrl = Annotated[
     str | None, _flag("--proxy", "URL", "Connect through http://HOST:PORT or socks5://HOST:PORT.")
 ]
 
@@ -52,12 +52,12 @@ def fetch_settings(
     max_bytes: MaxBytes = DEFAULTS.max_bytes,
     allow_host: AllowHost = None,
     cache: Cache = None,
-    render: Render = DEFAULTS.render,
+    render: RenderFlag = DEFAULTS.render,
     min_words: MinWords = DEFAULTS.min_words,
     screenshots: Screenshots = None,
     header: Header = None,
     header_origin: HeaderOrigin = None,
-    proxy: Proxy = None,
+    proxy: ProxyUrl = None,
 ) -> FetchSettings:
     """Fetching"""
     return FetchSettings(

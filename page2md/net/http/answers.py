@@ -41,6 +41,12 @@ class NotModified(Exception):
     """The server confirmed the copy that the caller said it holds."""
 
 
+def gone_status(error: Exception) -> int | None:
+    """The status, if it says that the page does not exist."""
+    status = error.status if isinstance(error, NotOfferedError) else None
+    return status if status in (404, 410) else None
+
+
 def timed_out(seconds: float) -> TemporaryError:
     return TemporaryError(f"timed out after {seconds:g} s; raise `timeout` to wait longer")
 

@@ -17,7 +17,7 @@ from ada_url import URL
 from page2md.net.files import read_chunks, writing_to
 from page2md.net.http.message import MAX_HEAD, Headers
 from page2md.net.http.validators import conditions_from, validators_of
-from page2md.net.settings import Folder
+from page2md.net.settings import FolderPath
 from page2md.transfer.atomic import replacing
 
 VERSION = 1
@@ -36,7 +36,7 @@ class CacheEntry:
 class CacheSlot:
     """The place of one URL in the cache, for a request with these headers."""
 
-    def __init__(self, folder: Folder, url: URL, request: Mapping[str, str]) -> None:
+    def __init__(self, folder: FolderPath, url: URL, request: Mapping[str, str]) -> None:
         self._url = url.href.partition("#")[0]
         self._path = Path(folder, hashlib.sha256(self._url.encode()).hexdigest() + ".page")
         self._request = {name.lower(): value for name, value in request.items()}

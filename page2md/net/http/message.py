@@ -47,7 +47,7 @@ class Headers(dict[str, list[str]]):
 
 
 @dataclass(frozen=True, slots=True)
-class Head:
+class AnswerHead:
     """A body that has no `length` and is not chunked ends with the connection."""
 
     status: int
@@ -57,7 +57,7 @@ class Head:
     keeps_alive: bool
 
 
-def read_head(stream: ByteStream) -> Head:
+def read_head(stream: ByteStream) -> AnswerHead:
     """The final answer's head. Interim ones, such as 103 Early Hints, are passed over."""
     while True:
         start = stream.peek(_MAX_STRAY_BYTES + 4).upper().find(b"HTTP")
@@ -84,22 +84,22 @@ def _parse_headers(fields: str) -> Headers:
     return headers
 
 
-def _head_of(version: str, status: int, headers: Headers) -> Head:
+def _head_of(version: str, status: int, headers: Headers) -> AnswerHead:
     """RFC 9112, sections 6.3 and 9.3."""
     connection = headers.tokens("connection")
     keeps_alive = "close" not in connection and (version == "1.1" or "keep-alive" in connection)
     if status in (101, 204, 304):
-        return Head(status, headers, 0, False, keeps_alive and status != 101)
+        return AnswerHead(status, headers, 0, False, keeps_alive and status != 101)
     if "chunked" in headers.tokens("transfer-encoding"):
-        return Head(status, headers, None, True, keeps_alive)
+        return AnswerHead(status, headers, None, True, keeps_alive)
     lengths = set(headers.tokens("content-length"))
     if len(lengths) > 1:
         raise FetchError("the server sent Content-Length headers that disagree")
     length = next(map(int, filter(_LENGTH.fullmatch, lengths)), None)
-    return Head(status, headers, length, False, keeps_alive and length is not None)
+    return AnswerHead(status, headers, length, False, keeps_alive and length is not None)
 
 
-def read_body(stream: ByteStream, head: Head) -> Iterator[bytes]:
+def read_body(stream: ByteStream, head: AnswerHead) -> Iterator[bytes]:
     """The body, still in its content coding. It raises Malformed or CutOff if it is not whole."""
     if head.is_chunked:
         return _read_chunked(stream)

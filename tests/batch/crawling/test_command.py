@@ -130,6 +130,16 @@ def test_a_page_that_failed_is_asked_for_again_whatever_its_lastmod(site, run, k
     assert files(kb)["a.md"] == b"# New\n"
 
 
+def test_a_maintenance_page_does_not_empty_the_folder(run, kb, tagged):
+    tagged("/docs/", "Home", *range(12))
+    for number in range(12):
+        tagged(f"/docs/{number}", number)
+    run()
+    tagged("/docs/", "Back soon")
+    assert "kept 12 pages that nothing links to now" in run("--update").stderr
+    assert len(files(kb)) == 13
+
+
 def test_a_higher_limit_goes_on_from_where_the_crawl_stopped(site, run, kb, tagged):
     tagged("/docs/", "Home", "a"), tagged("/docs/a", "A")
     run("--max-pages", 1)

@@ -3,7 +3,7 @@ from itertools import chain, repeat
 import pytest
 
 from page2md import InputError
-from page2md.batch.crawling.sitemaps import Listed, NotASitemapError, read_sitemap
+from page2md.batch.crawling.sitemaps import NotASitemapError, SitemapEntry, read_sitemap
 
 URL = "https://a.test/é?a=1&b=2"
 LOC = URL.replace("&", "&amp;")
@@ -32,7 +32,7 @@ def read(data, size=5):
     ids=["plain", "with stray text", "UTF-16", "GB18030", "unknown charset", "CDATA"],
 )
 def test_a_sitemap_as_sites_write_it(data):
-    assert read(data) == [Listed(URL, "2026-01-02")]
+    assert read(data) == [SitemapEntry(URL, "2026-01-02")]
 
 
 @pytest.mark.parametrize(
@@ -49,12 +49,12 @@ def test_a_sitemap_as_sites_write_it(data):
     ids=["RSS", "guid", "RDF", "Atom", "text"],
 )
 def test_feeds_and_lists(text):
-    assert read(text.encode()) == [Listed(URL)]
+    assert read(text.encode()) == [SitemapEntry(URL)]
 
 
 def test_an_index_names_sitemaps():
     index = f"<sm:sitemapindex><sm:sitemap><sm:loc>{LOC}</sm:loc></sm:sitemap></sm:sitemapindex>"
-    assert read(index.encode()) == [Listed(URL, is_sitemap=True)]
+    assert read(index.encode()) == [SitemapEntry(URL, is_sitemap=True)]
 
 
 @pytest.mark.parametrize("end", ["", "<url><loc>a&b</loc></url></urlset>"])
@@ -73,7 +73,7 @@ def test_xml_that_would_fill_the_memory_is_refused(start, repeated):
 
 def test_a_long_article_in_a_feed_is_no_long_tag():
     text = f"<rss><item><a><![CDATA[{'é<p>' * 500_000}]]></a><link>{LOC}</link></item></rss>"
-    assert read(text.encode(), 50_000) == [Listed(URL)]
+    assert read(text.encode(), 50_000) == [SitemapEntry(URL)]
 
 
 @pytest.mark.parametrize(

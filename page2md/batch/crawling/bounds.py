@@ -77,22 +77,22 @@ def common_folder(folder: str, address: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class Bounds:
     """The pages under `folder`, and the folder's own address without its last slash."""
 
     folder: str
 
     @classmethod
-    def of_page(cls, given: str, final: str, links: Iterable[str]) -> "Scope":
+    def of_page(cls, given: str, final: str, links: Iterable[str]) -> "Bounds":
         """For a crawl that was `given` one address, and found its first page at `final`."""
         # After example.com/docs/ led to www.example.com/docs/v2/, it is www.example.com/docs/.
         moved = origin_of(final) + given.removeprefix(origin_of(given))
         links = [final, *links]
-        scope = cls._around(moved, links)
-        return scope if scope.holds(final) else cls._around(final, links)
+        bounds = cls._around(moved, links)
+        return bounds if bounds.holds(final) else cls._around(final, links)
 
     @classmethod
-    def _around(cls, address: str, links: list[str]) -> "Scope":
+    def _around(cls, address: str, links: list[str]) -> "Bounds":
         """/docs is a folder if something lies under it, and otherwise a page in /."""
         below = address.partition("?")[0] + "/"
         is_folder = not below.endswith("//") and any(link.startswith(below) for link in links)

@@ -1,6 +1,6 @@
 import pytest
 
-from page2md.batch.crawling.scope import Scope, address_of, key_of, names_no_page
+from page2md.batch.crawling.bounds import Bounds, address_of, key_of, names_no_page
 
 A = "https://a.test"
 
@@ -47,11 +47,11 @@ def test_what_may_be_two_pages_has_two_keys(one, other):
 )
 @pytest.mark.parametrize("origin", [A, "http://old.test"])
 def test_the_folder_of_a_start(origin, given, final, link, folder):
-    assert Scope.of_page(origin + given, A + final, [A + link]).folder == A + folder
+    assert Bounds.of_page(origin + given, A + final, [A + link]).folder == A + folder
 
 
-def test_a_scope_holds_its_folder_and_nothing_beside_it():
-    within = Scope(A + "/docs/").address_within
+def test_bounds_hold_their_folder_and_nothing_beside_it():
+    within = Bounds(A + "/docs/").address_within
     assert within("http://a.test/docs/a#b") == A + "/docs/a"
     assert within(A + "/docs?x=1") == A + "/docs?x=1"
     outside = [
