@@ -22,7 +22,7 @@ _CHANGES = ("added", "changed", "removed")
 _MOST_SHOWN = 20  # warnings of one code; the rest are only counted
 
 
-class Progress:
+class BatchProgress:
     """When it `is_quiet`, it prints only errors."""
 
     def __init__(self, is_quiet: bool) -> None:

@@ -13,10 +13,10 @@ from page2md.api.checking import check_options
 from page2md.api.conversion import COMPILED
 from page2md.batch.engine import Done
 from page2md.batch.job import Job
+from page2md.batch.output.addressing import Addressing, CrawledSite, Site
 from page2md.batch.output.base import BatchOutput, StoredOutput
-from page2md.batch.output.folder import Folder, TreeSettings, is_folder_name
+from page2md.batch.output.folder import MarkdownFolder, TreeSettings, is_folder_name
 from page2md.batch.output.lines import lines_named
-from page2md.batch.output.origins import CrawledSite, Origin, Site
 from page2md.batch.output.state import State
 from page2md.batch.output.writing import BatchWriter, earlier_state
 from page2md.batch.plan import Position
@@ -24,7 +24,7 @@ from page2md.cli import report
 from page2md.cli.flags.batch import BatchFlags
 from page2md.cli.flags.formats import format_named
 from page2md.cli.output import Output
-from page2md.cli.progress import Progress, counted
+from page2md.cli.progress import BatchProgress, counted
 from page2md.errors import OptionError, PageWarning
 from page2md.net.settings import FetchSettings
 from page2md.options import Options, Want
@@ -72,8 +72,8 @@ def write_crawl(
 ) -> int:
     if saves_images and not is_folder_name(flags.output.name):
         raise OptionError("--save-images needs a folder as the output")
-    origin = CrawledSite(crawler, saves_images)
-    run = BatchRun(flags, origin, replace(options, want=want or None), settings.max_bytes)
+    addressing = CrawledSite(crawler, saves_images)
+    run = BatchRun(flags, addressing, replace(options, want=want or None), settings.max_bytes)
     # A site is asked for one page at a time, which seldom keeps a second process busy.
     return run.perform(crawler, flags.jobs or 1, changed_settings(settings))
 
@@ -105,10 +105,12 @@ def _check_stats_file(name: str, output: str) -> None:
 class BatchRun:
     """Making one checks the flags, and writes nothing."""
 
-    def __init__(self, flags: BatchFlags, origin: Origin, options: Options, max_bytes: int) -> None:
+    def __init__(
+        self, flags: BatchFlags, addressing: Addressing, options: Options, max_bytes: int
+    ) -> None:
         self._flags = flags
-        self._progress = Progress(flags.is_quiet)
-        self.output = self._output_for(origin, options)
+        self._progress = BatchProgress(flags.is_quiet)
+        self.output = self._output_for(addressing, options)
         name = flags.output.format_name or self.output.default_format
         if not (form := self.output.format_for(format_named(name, flags.sections))):
             needed = "a folder" if self.output.default_format == "json" else "JSON Lines"
@@ -134,7 +136,7 @@ class BatchRun:
             if not COMPILED:
                 progress.warn("this install is interpreted, which is 60 times slower than compiled")
             is_intact = None
-            if isinstance(output, Folder) and writer.is_update:
+            if isinstance(output, MarkdownFolder) and writer.is_update:
                 is_intact = partial(output.is_current, chosen)
             results = source.results(job, jobs, writer.start, store, is_intact)
             earlier_pages = writer.tally.pages
@@ -152,11 +154,11 @@ class BatchRun:
                 stats.write(progress.stats())
         return self._status(writer)
 
-    def _output_for(self, origin: Origin, options: Options) -> BatchOutput:
+    def _output_for(self, addressing: Addressing, options: Options) -> BatchOutput:
         flags = self._flags.output
         if is_folder_name(flags.name):
-            tree = TreeSettings(origin, flags.has_llms_txt, options.limits, self._warn_of_file)
-            return Folder(flags.name, tree)
+            tree = TreeSettings(addressing, flags.has_llms_txt, options.limits, self._warn_of_file)
+            return MarkdownFolder(flags.name, tree)
         if flags.has_llms_txt or flags.mode.updates:
             flag = "--llms-txt" if flags.has_llms_txt else "--update"
             raise OptionError(f"{flag} needs a folder as the output, such as -o out/")
@@ -170,7 +172,7 @@ class BatchRun:
         had_finished = writer.is_resumed and self.earlier and self.earlier.is_finished
         if had_finished and writer.tally.pages == earlier_pages:
             progress.say("the run had already finished")
-        if not isinstance(output, Folder) or not writer.has_begun:
+        if not isinstance(output, MarkdownFolder) or not writer.has_begun:
             return
         if writer.is_resumed and output.restored:
             progress.say(f"missing or damaged files written again: {output.restored:,}")

@@ -8,22 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from page2md.batch.job import Outcome
-from page2md.batch.output.catalog import Catalog
-from page2md.batch.output.origins import Origin
+from page2md.batch.output.addressing import Addressing
 from page2md.batch.output.own_files import OwnFiles
+from page2md.batch.output.page_table import PageTable
 from page2md.page import Provenance
 from page2md.transfer.byte_stream import file_chunks
 
 
-def adopt(index: Path, catalog: Catalog, files: OwnFiles, origin: Origin) -> int | None:
-    """Record each line as a page of the catalog's run. Gives the first line whose file is lost."""
-    catalog = replace(catalog, settings="")  # they are not known, so no page counts as current
+def adopt(index: Path, table: PageTable, files: OwnFiles, addressing: Addressing) -> int | None:
+    """Record each line as a page of the table's run. Gives the first line whose file is lost."""
+    table = replace(table, settings="")  # they are not known, so no page counts as current
     lost = None
     for number, line in enumerate(_lines(index), 1):
         source = Provenance(line["id"], line["input"], line["url"], truncated=line["truncated"])
         outcome = Outcome(source, line["status"], line["error"], path=source.id)
-        page, name = catalog.new_page(), line["file"]
-        catalog.meet(page, number, None, origin.address_of(outcome), outcome)
+        page, name = table.new_page(), line["file"]
+        table.meet(page, number, None, addressing.address_of(outcome), outcome)
         if name is None:
             continue
         path = files.path_of(name) if name.endswith(".md") else None
@@ -31,7 +31,7 @@ def adopt(index: Path, catalog: Catalog, files: OwnFiles, origin: Origin) -> int
             lost = lost or number
             continue
         with path.open("rb") as file:
-            content_hash, size = catalog.store(page, name, file_chunks(file))
+            content_hash, size = table.store(page, name, file_chunks(file))
         files.claim(name, line.get("file_hash") or content_hash)
         lost = lost or (None if size else number)
     return lost

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from page2md.batch.output.database import as_blob
-from page2md.batch.output.names import IMAGE_NAME
+from page2md.batch.output.file_names import IMAGE_NAME
 from page2md.batch.sources.extents import Extent
 from page2md.batch.sources.kinds import FileKind, content_of, kind_of
 from page2md.batch.sources.tar import TarMember, member_path, tar_members

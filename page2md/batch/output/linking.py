@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
-from page2md.batch.output.catalog import Catalog, Listed
-from page2md.batch.output.images import ImageCopies
+from page2md.batch.output.addressing import Addressing
+from page2md.batch.output.image_copies import ImageCopies
 from page2md.batch.output.markdown_links import relinked
-from page2md.batch.output.origins import Origin
+from page2md.batch.output.page_table import FiledPage, PageTable
 from page2md.core.markdown.destinations import for_markdown
 
 _REMEMBERED = 512
@@ -18,7 +18,7 @@ _KEPT_AMPERSAND = re.compile(r"&amp;(?=#?\w+;)")
 _NOT_LITERAL = re.compile(r"[\s%#?&()\[\]<>`^{}'\\|\"]")
 
 
-class _Lead(NamedTuple):
+class _Followed(NamedTuple):
     """Where a link leads: its address, and the way to the page there, if the folder has it."""
 
     address: str | None
@@ -28,25 +28,25 @@ class _Lead(NamedTuple):
 
 
 class Linker:
-    def __init__(self, catalog: Catalog, origin: Origin, images: ImageCopies) -> None:
-        self._catalog = catalog
-        self._origin = origin
+    def __init__(self, table: PageTable, addressing: Addressing, images: ImageCopies) -> None:
+        self._table = table
+        self._addressing = addressing
         self._images = images
         self._page_at = lru_cache(_REMEMBERED)(self._find_page)
         self._slug_at = lru_cache(_REMEMBERED)(self._find_slug)
 
-    def markdown(self, page: Listed, seen_from: str) -> Iterator[bytes]:
+    def markdown(self, page: FiledPage, seen_from: str) -> Iterator[bytes]:
         """The page's Markdown, as it must read in the file `seen_from`."""
-        chunks = self._catalog.markdown(page.id)
+        chunks = self._table.markdown(page.id)
         if page.address is None:
             return chunks
-        lead_of = lru_cache(_REMEMBERED)(partial(self._follow, page, seen_from))
+        follow = lru_cache(_REMEMBERED)(partial(self._follow, page, seen_from))
 
         def relink(destination: bytes, is_image: bool) -> bytes:
             if len(destination) > _LONGEST_LINK:
                 return destination
             link, mark, fragment = destination.partition(b"#")
-            address, way, mapped_page, is_same_file = lead_of(link)
+            address, way, mapped_page, is_same_file = follow(link)
             if address is None:
                 return destination
             if way and not is_image:
@@ -55,30 +55,30 @@ class Linker:
                 return (b"#" if is_same_file else way + b"#") + fragment if fragment else way
             if file := self._images.file_for(page, address, is_image):
                 return way_between(seen_from, file).encode() + mark + fragment
-            if self._origin.is_site:
+            if self._addressing.is_site:
                 return for_markdown(address.encode()) + mark + fragment
             return destination
 
         return relinked(chunks, relink, is_ours=not page.about.get("is_markdown"))
 
-    def _follow(self, page: Listed, seen_from: str, link: bytes) -> _Lead:
-        address = self._origin.resolve(page, _as_meant(link)) if link else page.address
+    def _follow(self, page: FiledPage, seen_from: str, link: bytes) -> _Followed:
+        address = self._addressing.resolve(page, _as_meant(link)) if link else page.address
         if address is None or not (found := self._page_at(address)):
-            return _Lead(address)
+            return _Followed(address)
         target, file, has_slugs = found
         way = way_between(seen_from, file).encode()
-        return _Lead(address, way, target if has_slugs else None, file == seen_from)
+        return _Followed(address, way, target if has_slugs else None, file == seen_from)
 
     def _find_page(self, address: str) -> tuple[int, str, bool] | None:
-        found = map(self._catalog.at_address, self._origin.pages_at(address))
+        found = map(self._table.at_address, self._addressing.pages_at(address))
         return next(filter(None, found), None)
 
     def _find_slug(self, page: int, fragment: bytes) -> bytes:
         """Empty for an id that no kept text has, so that the link leads to the top of the file."""
         target = _as_meant(fragment).partition(":~:")[0]  # the rest is text for a browser to find
-        slug = self._catalog.slug_of(page, target)
+        slug = self._table.slug_of(page, target)
         if slug is None and "%" in target:
-            slug = self._catalog.slug_of(page, unquote(target))
+            slug = self._table.slug_of(page, unquote(target))
         return (slug or "").encode()
 
 

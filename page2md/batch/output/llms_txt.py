@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from page2md.batch.output.catalog import Catalog, Listed
+from page2md.batch.output.file_names import LLMS_FULL, LLMS_INDEX
 from page2md.batch.output.linking import Linker, way_between
-from page2md.batch.output.names import LLMS_FULL, LLMS_INDEX
+from page2md.batch.output.page_table import FiledPage, PageTable
 from page2md.core.markdown.destinations import for_markdown
 from page2md.core.markdown.inline.printing import escape_label
 
@@ -20,12 +20,12 @@ _CLOSING_HASHES = re.compile(r"(?<![^ ])(?=#+\Z)")
 _FRONT_MATTER = re.compile(rb"\A---\n(?:[^\n]+\n)+?---\n\n")
 
 
-def llms_index(catalog: Catalog) -> Iterator[bytes]:
+def llms_index(table: PageTable) -> Iterator[bytes]:
     """A section for each folder. A description that only repeats the one before is left out."""
-    head, summary = _head(catalog)
+    head, summary = _head(table)
     yield head
     last = summary
-    for folder, pages in groupby(catalog.by_folder(), lambda page: posixpath.dirname(page.file)):
+    for folder, pages in groupby(table.by_folder(), lambda page: posixpath.dirname(page.file)):
         # The slash also keeps a folder from being taken for the format's "Optional" section.
         yield f"\n## {_text(folder + '/' if folder else 'Pages')}\n\n".encode()
         for page in pages:
@@ -35,10 +35,10 @@ def llms_index(catalog: Catalog) -> Iterator[bytes]:
             last = note
 
 
-def llms_full(catalog: Catalog, linker: Linker) -> Iterator[bytes]:
+def llms_full(table: PageTable, linker: Linker) -> Iterator[bytes]:
     """Each page follows a rule, and a line that says where it is from."""
-    yield _head(catalog)[0]
-    for page in catalog.by_folder():
+    yield _head(table)[0]
+    for page in table.by_folder():
         url = page.about.get("url")
         way = for_markdown(url.encode(errors="replace")).decode() if url else ""
         source = f"[{_title(page)}]({way or way_between(LLMS_FULL, page.file)})"
@@ -48,20 +48,20 @@ def llms_full(catalog: Catalog, linker: Linker) -> Iterator[bytes]:
         yield from chunks
 
 
-def _head(catalog: Catalog) -> tuple[bytes, str]:
+def _head(table: PageTable) -> tuple[bytes, str]:
     """The site's name and summary, which the first page gives; and that summary alone."""
-    first = next(catalog.by_folder(), None)
+    first = next(table.by_folder(), None)
     name = _text(first.about.get("site", "")) or _title(first) if first else "Pages"
     summary = _note(first) if first else ""
     quote = f"\n> {_escaped(_BLOCK_SYNTAX, summary)}\n" if summary else ""
     return f"# {_escaped(_CLOSING_HASHES, name)}\n{quote}".encode(), summary
 
 
-def _title(page: Listed) -> str:
+def _title(page: FiledPage) -> str:
     return _text(page.about.get("title") or "") or _text(page.file.removesuffix(".md"))
 
 
-def _note(page: Listed) -> str:
+def _note(page: FiledPage) -> str:
     note: str = page.about.get("description", "")
     if len(note) > _LONGEST_NOTE:
         note = note[:_LONGEST_NOTE].rsplit(" ", 1)[0] + "…"

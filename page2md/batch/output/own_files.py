@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Literal
 
 from page2md.batch.output.database import Database
-from page2md.batch.output.names import OWN_PREFIX, folded
+from page2md.batch.output.file_names import OWN_PREFIX, folded
 from page2md.errors import PageWarning
 from page2md.options import Limits
 from page2md.transfer.atomic import replacing

@@ -12,10 +12,10 @@ import typer
 
 from page2md.batch.engine import Done, run
 from page2md.batch.job import Job
+from page2md.batch.output.addressing import LocalFiles
 from page2md.batch.output.base import StoredOutput
-from page2md.batch.output.folder import Folder
+from page2md.batch.output.folder import MarkdownFolder
 from page2md.batch.output.inventory import Inventory, weight_of
-from page2md.batch.output.origins import LocalFiles
 from page2md.batch.plan import Position
 from page2md.batch.sources.entries import MAX_BODY
 from page2md.batch.sources.listing import Listing
@@ -105,8 +105,8 @@ def command(
     with ExitStack() as resources:
         if names.listed:
             resources.enter_context(closing(names.listed))
-        origin = resources.enter_context(closing(LocalFiles(names)))
-        batch = BatchRun(flags, origin, replace(options, want=want or None), max_bytes)
+        addressing = resources.enter_context(closing(LocalFiles(names)))
+        batch = BatchRun(flags, addressing, replace(options, want=want or None), max_bytes)
         _protect_inputs(names, flags, batch)
         output, stats_file = batch.output, flags.output.stats_file
         ignored = output.own_paths if isinstance(output, StoredOutput) else frozenset()
@@ -115,7 +115,7 @@ def command(
             names.root_url,
             ignored | {os.path.realpath(stats_file)} if stats_file else ignored,
             options.limits,
-            names_folders=isinstance(output, Folder),
+            names_folders=isinstance(output, MarkdownFolder),
             is_version_1=batch.earlier is not None and batch.earlier.is_version_1,
         )
         compared = changed_settings(settings)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from page2md.batch.output.names import stem_of
+from page2md.batch.output.file_names import stem_of
 
 
 @pytest.mark.parametrize(

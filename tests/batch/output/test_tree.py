@@ -3,10 +3,14 @@
 import json
 import os
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
 import pytest
+
+import page2md
 
 PNG = b"\x89PNG\r\n\x1a\n"
 
@@ -207,3 +211,18 @@ class TestUpdate:
         os.remove("kb/.page2md-pages")
         os.remove("site/b.html")
         assert tree("--update").printed == "changed\tkb/a.md\nremoved\tkb/b.md\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts memory as Linux does")
+def test_a_huge_page_is_linked_in_flat_memory():
+    count = 150_000 if page2md.COMPILED else 2_000
+    entry = "<h2 id=h%d>Entry %d</h2><p id=p%d>" + "Some prose. " * 10 + "<a href=#p%d>x</a>"
+    write({"site/a.html": "".join(entry % ((number,) * 4) for number in range(count))})
+    launcher = (  # a child's peak starts from its parent's, so a bare interpreter starts it
+        "import os, sys; child = os.posix_spawn(sys.executable, sys.argv[1:], os.environ);"
+        "print(os.wait4(child, 0)[2].ru_maxrss >> 10)"
+    )
+    command = [sys.executable, "-m", "page2md", "batch", "site", "-o", "kb/", "--content", "all"]
+    peak = int(subprocess.check_output([sys.executable, "-c", launcher, *command, "--llms-txt"]))
+    assert "[x](a.md#entry-1999)" in Path("kb/llms-full.txt").read_text()
+    assert peak <= 48

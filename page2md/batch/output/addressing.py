@@ -1,4 +1,4 @@
-"""Where a folder's pages came from, which settles their names and what their links mean."""
+"""What links call pages and images, on a disk or on a site, and what their files are named."""
 
 import os
 import posixpath
@@ -14,8 +14,8 @@ from zlib_ng.zlib_ng import crc32
 
 from page2md.batch.job import Outcome
 from page2md.batch.output.archived_images import ArchivedImages
-from page2md.batch.output.catalog import Listed
-from page2md.batch.output.names import IMAGE_NAME, stem_of
+from page2md.batch.output.file_names import IMAGE_NAME, stem_of
+from page2md.batch.output.page_table import FiledPage
 from page2md.batch.sources.kinds import unpacked_name
 from page2md.core.html.urls import UrlResolver
 from page2md.errors import InputError
@@ -34,7 +34,7 @@ _NOT_LOCAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 _IMPLIED_ENDINGS = ("", f"{os.sep}index.html", f"{os.sep}index.htm", ".html")
 
 
-class Image(NamedTuple):
+class OpenImage(NamedTuple):
     """`parts` are its folders and its name less `suffix`."""
 
     parts: list[str]
@@ -58,7 +58,7 @@ class Site(Protocol):
     def open_image(self, url: str) -> AbstractContextManager[tuple[str, Iterable[bytes]]]: ...
 
 
-class Origin(ABC):
+class Addressing(ABC):
     """An address is what links call a page or an image. A link comes without its fragment."""
 
     is_site: ClassVar[bool] = False
@@ -72,7 +72,7 @@ class Origin(ABC):
         """None for a page whose links are to stay as they are."""
 
     @abstractmethod
-    def resolve(self, page: Listed, link: str) -> str | None:
+    def resolve(self, page: FiledPage, link: str) -> str | None:
         """The address that a link names; None if it cannot be in the folder."""
 
     @abstractmethod
@@ -84,7 +84,7 @@ class Origin(ABC):
         """The address of the image to copy, if any. One that is not shown is only linked to."""
 
     @abstractmethod
-    def open_image(self, page: Listed, address: str) -> AbstractContextManager[Image]:
+    def open_image(self, page: FiledPage, address: str) -> AbstractContextManager[OpenImage]:
         """Raises an `Error` if it cannot be had."""
 
     def is_gone(self, address: str | None) -> bool:
@@ -92,7 +92,7 @@ class Origin(ABC):
         return True
 
 
-class LocalFiles(Origin):
+class LocalFiles(Addressing):
     """An address is a full path, which may go on inside an archive: `/in/book.epub/one.html`."""
 
     def __init__(self, inputs: Iterable[str]) -> None:
@@ -112,7 +112,7 @@ class LocalFiles(Origin):
             path = os.path.normpath(f"{path}/{source.id}")
         return unpacked_name(path)
 
-    def resolve(self, page: Listed, link: str) -> str | None:
+    def resolve(self, page: FiledPage, link: str) -> str | None:
         if _NOT_LOCAL.match(link) or not page.address:
             return None
         route, mark, query = unquote(link, errors="surrogateescape").partition("?")
@@ -134,7 +134,7 @@ class LocalFiles(Origin):
         return address if os.path.lexists(address) else address.partition("?")[0]
 
     @contextmanager
-    def open_image(self, page: Listed, address: str) -> Iterator[Image]:
+    def open_image(self, page: FiledPage, address: str) -> Iterator[OpenImage]:
         """It keeps its place beside the page."""
         way = PurePath(os.path.relpath(address, os.path.dirname(page.address or ""))).as_posix()
         path = posixpath.normpath(posixpath.join(posixpath.dirname(page.file), way))
@@ -142,13 +142,13 @@ class LocalFiles(Origin):
             raise InputError("it is not named as an image")
         is_member = page.about["id"] != page.about["input"]
         chunks = self._member(page, address) if is_member else self._file(page, address)
-        yield Image(stem_of(path[: suffix.start()], None), f".{suffix[1]}", chunks)
+        yield OpenImage(stem_of(path[: suffix.start()], None), f".{suffix[1]}", chunks)
 
     def close(self) -> None:
         if self._archive:
             self._archive.close()
 
-    def _file(self, page: Listed, path: str) -> Iterator[bytes]:
+    def _file(self, page: FiledPage, path: str) -> Iterator[bytes]:
         """A page that is an input by itself may use the images in its own folder and below."""
         try:
             real = Path(os.path.realpath(path))
@@ -162,7 +162,7 @@ class LocalFiles(Origin):
         except (OSError, ValueError) as error:
             raise InputError(getattr(error, "strerror", error)) from error
 
-    def _member(self, page: Listed, path: str) -> Iterator[bytes]:
+    def _member(self, page: FiledPage, path: str) -> Iterator[bytes]:
         top = self._top_of(page)
         if not path.startswith(top + os.sep):
             raise InputError("it lies outside the input")
@@ -171,7 +171,7 @@ class LocalFiles(Origin):
             self._archive = ArchivedImages(top)
         return self._archive.chunks(PurePath(path).relative_to(top).as_posix())
 
-    def _top_of(self, page: Listed) -> str:
+    def _top_of(self, page: FiledPage) -> str:
         """What a link that begins with `/` starts from: the archive, or the folder given."""
         if page.about["id"] != page.about["input"]:
             return os.path.abspath(str(page.about["input"]))
@@ -179,7 +179,7 @@ class LocalFiles(Origin):
         return next((each for each in reversed(folders) if each in self._folders), folders[0])
 
 
-class CrawledSite(Origin):
+class CrawledSite(Addressing):
     """An address is a URL."""
 
     is_site = True
@@ -197,7 +197,7 @@ class CrawledSite(Origin):
     def address_of(self, outcome: Outcome) -> str | None:
         return outcome.provenance.url
 
-    def resolve(self, page: Listed, link: str) -> str | None:
+    def resolve(self, page: FiledPage, link: str) -> str | None:
         if link.startswith(("https://", "http://")):
             return link
         url = UrlResolver(page.address).resolve(link.encode()).decode()
@@ -210,14 +210,14 @@ class CrawledSite(Origin):
         return address if self._saves_images and is_shown else None
 
     @contextmanager
-    def open_image(self, page: Listed, address: str) -> Iterator[Image]:
+    def open_image(self, page: FiledPage, address: str) -> Iterator[OpenImage]:
         """Its name tells it from the images of the same name elsewhere on the site."""
         with self._site.open_image(address) as (media_type, chunks):
             name = unquote(urlsplit(address).path.rpartition("/")[2])
             own = IMAGE_NAME.search(name)
             suffix = _IMAGE_SUFFIXES.get(media_type) or (f".{own[1].lower()}" if own else ".img")
             stem = stem_of(IMAGE_NAME.sub("", name) or "image", None)[-1]
-            yield Image(["images", f"{stem}-{crc32(address.encode()):08x}"], suffix, chunks)
+            yield OpenImage(["images", f"{stem}-{crc32(address.encode()):08x}"], suffix, chunks)
 
     def is_gone(self, address: str | None) -> bool:
         return self._site.is_complete or (address is not None and self._site.is_gone(address))

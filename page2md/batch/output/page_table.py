@@ -22,7 +22,7 @@ _INDEX_KEYS = ("id", "input", "url", "status", "error", "truncated", "title", "w
 _COLUMNS = "id, file, address, hash, changed_in, about"
 
 
-class Listed(NamedTuple):
+class FiledPage(NamedTuple):
     """A page that has a file."""
 
     id: int
@@ -34,7 +34,7 @@ class Listed(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Catalog:
+class PageTable:
     """As one `run` sees it, which converts with these `settings`."""
 
     db: Database
@@ -98,16 +98,16 @@ class Catalog:
         for (row,) in self.db.run(query, (page,)).fetchall():
             yield decompress(self.db.value("SELECT data FROM pieces WHERE rowid = ?", row))
 
-    def listed(self) -> Iterator[Listed]:
+    def filed(self) -> Iterator[FiledPage]:
         query = f"SELECT {_COLUMNS} FROM pages WHERE file NOT NULL AND id > ?"
-        return map(_listed, self.db.walk(query))
+        return map(_filed_page, self.db.walk(query))
 
-    def by_folder(self) -> Iterator[Listed]:
+    def by_folder(self) -> Iterator[FiledPage]:
         """In each folder, its index page comes first, and the rest in the order of the run."""
         folder = "rtrim(file, replace(file, '/', ''))"
         query = f"""SELECT {_COLUMNS} FROM pages WHERE file NOT NULL
             ORDER BY {folder}, file != {folder} || 'index.md', run DESC, number"""
-        return map(_listed, self.db.run(query))
+        return map(_filed_page, self.db.run(query))
 
     def unlinked_files(self, after: int) -> Iterator[tuple[int, int, str]]:
         """The number, id and file of this run's new pages, whose files are not linked yet."""
@@ -186,7 +186,7 @@ def _about(outcome: Outcome) -> dict[str, Any]:
     }
 
 
-def _listed(row: tuple[Any, ...]) -> Listed:
+def _filed_page(row: tuple[Any, ...]) -> FiledPage:
     page, file, address, content_hash, changed_in, about = row
     address = address and as_text(address)
-    return Listed(page, file, address, content_hash, changed_in, json.loads(about))
+    return FiledPage(page, file, address, content_hash, changed_in, json.loads(about))
