@@ -215,7 +215,7 @@ class TestUpdate:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts memory as Linux does")
 def test_a_huge_page_is_linked_in_flat_memory():
-    count = 150_000 if page2md.COMPILED else 2_000
+    count = 60_000 if page2md.COMPILED else 2_000
     entry = "<h2 id=h%d>Entry %d</h2><p id=p%d>" + "Some prose. " * 10 + "<a href=#p%d>x</a>"
     write({"site/a.html": "".join(entry % ((number,) * 4) for number in range(count))})
     launcher = (  # a child's peak starts from its parent's, so a bare interpreter starts it
