@@ -4,8 +4,8 @@ from typing import final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import COLON, HYPHEN, LOWER_A, UNDERSCORE, is_letter, lower
-from page2md.core.base.spans import find_blank, skip_blank
+from page2md.core.base.chars import COLON, HYPHEN, LOWER_A, SPACE, UNDERSCORE, is_letter, lower
+from page2md.core.base.spans import find_blank
 from page2md.core.base.word_table import extend_hash, hash_span
 
 
@@ -31,9 +31,14 @@ class ClassScanner:
 
     def next_name(self) -> bool:
         """Move to the next name; false if there is none."""
-        self.name_start = self._word_end = skip_blank(self._data, self.name_end, self._end)
-        self.name_end = find_blank(self._data, self.name_start, self._end)
-        return self.name_start < self._end
+        data, at, end = self._data, self.name_end, self._end
+        while at < end and data[at] <= SPACE:
+            at += 1
+        if at == end:
+            return False
+        self.name_start = self._word_end = at
+        self.name_end = find_blank(data, at, end)
+        return True
 
     def name(self) -> i64:
         return hash_span(self._data, self.name_start, self.name_end)

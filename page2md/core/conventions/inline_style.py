@@ -127,7 +127,7 @@ _CLIPS_ALL: Final = re.compile(
     rb"|clip-path\s*:\s*(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?\))"
 )
 _NO_EXTENT: Final = re.compile(
-    rb"(?<![\w-])(?:max-)?(?:height|width)\s*:\s*(?:0(?:\.0+)?[a-z%]*|1px)\s*(?:[;!]|$)"
+    rb"[;\s](?:max-)?(?:height|width)\s*:\s*(?:0(?:\.0+)?[a-z%]*|1px)\s*(?:[;!]|$)"
 )
 # Padding makes room for a video, and what has a transition is a panel that opens.
 _GETS_ROOM: Final = re.compile(
@@ -164,7 +164,7 @@ def read_style(tag: Tag) -> i64:
                 important |= decided if is_important else 0
         at = stop + 1
     if style & (_HIDES_OVERFLOW | _HAS_CLIP | KEEPS_LINES):
-        return style & ALL | _combined(style, lowered(tag.value(attrs.STYLE)))
+        return style & ALL | _combined(style, b";" + lowered(tag.value(attrs.STYLE)))
     return style
 
 

@@ -47,6 +47,8 @@ _LANGUAGE_ATTRIBUTES: Final = 1 << attrs.DATA_LANG | 1 << attrs.DATA_LANGUAGE
 _MAY_HIDE: Final = 1 << attrs.STYLE | 1 << attrs.HIDDEN | 1 << attrs.ARIA_HIDDEN | 1 << attrs.INERT
 _RARE: Final = _LANGUAGE_ATTRIBUTES | _MAY_HIDE | 1 << attrs.DATA_TAG
 _ICON: Final = cues.ICON | cues.CONTROL
+_IS_PREFIX: Final = 1  # in place of a length
+_LONGEST_CLASS: Final = 61
 _LOWER_C: Final = 0x63
 _NO_TAG: Final = parse_tag(b"<span>")
 
@@ -70,7 +72,13 @@ class Lexicon:
                 for selector in selectors.split():
                     found[selector] = found.get(selector, 0) | bits
         self.classes: Final = WordTable({key[1:]: found[key] for key in found if key[0] == "."})
-        self.openings: Final = WordTable({key[1:4]: 1 for key in found if key[0] == "."})
+        # By a class's first three bytes: a bit for each length that a rule's name has.
+        lengths: dict[str, int] = {}
+        for key in found:
+            if key[0] == ".":
+                bit = 1 << len(key) - 1 | (_IS_PREFIX if key[-1] in "-_:" else 0)
+                lengths[key[1:4]] = lengths.get(key[1:4], 0) | bit
+        self.openings: Final = WordTable(lengths)
         self.roles: Final = WordTable({key[5:]: found[key] for key in found if key[:5] == "role="})
         self.native: Final = vec[i64]([0] * tags.COUNT)
         custom: dict[str, int] = {}
@@ -208,8 +216,11 @@ class HtmlElement:
         found: i64 = 0
         while scanner.next_name():
             # Most classes begin as no rule's does, and need not be read to their end.
-            if lexicon.openings.get(scanner.opening(3)):
-                found |= lexicon.classes.get(scanner.name()) | lexicon.classes.get(scanner.prefix())
+            lengths = lexicon.openings.get(scanner.opening(3))
+            if lengths >> min(scanner.name_end - scanner.name_start, _LONGEST_CLASS) & 1:
+                found |= lexicon.classes.get(scanner.name())
+            if lengths & _IS_PREFIX:
+                found |= lexicon.classes.get(scanner.prefix())
         return found
 
 

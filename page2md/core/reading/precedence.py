@@ -141,11 +141,11 @@ def top_row(rows: i64) -> i64:
     return _ROW_OF_REMAINDER[(rows & -rows) % 37]
 
 
-def in_order(constructs: list[Construct]) -> list[Construct]:
+def in_order(constructs: list[Construct]) -> vec[Construct]:
     """One of each construct, placed by its row."""
     if len(constructs) != len(_ROWS):
         raise TypeError("each row of the precedence needs its construct")
     ordered = constructs[:]
     for construct in constructs:
         ordered[_ROW_OF_CLASS[type(construct)]] = construct
-    return ordered
+    return vec[Construct](ordered)  # unlike a list's, its items need no check of their type

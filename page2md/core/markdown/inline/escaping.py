@@ -39,6 +39,7 @@ from page2md.core.base.chars import (
     is_digit,
     is_letter,
 )
+from page2md.core.base.runs import skip_plain_text
 from page2md.core.base.spans import copy_span, starts_with
 from page2md.core.html.references import named
 from page2md.core.markdown.inline.flanking import EITHER, LETTER, class_at, class_before, may_flank
@@ -137,7 +138,7 @@ class Escaper:
         while at < end:
             byte: i64 = text[at]
             if not _IS_SYNTAX[byte]:
-                at += 1
+                at = _skip_ordinary(text, at, end)
                 continue
             run = _run_end(text, at, end)
             if byte == BACKTICK:
@@ -170,7 +171,7 @@ class Escaper:
         while at < end:
             byte: i64 = text[at]
             if not _IS_SYNTAX[byte] and at != forced:
-                at += 1
+                at = _skip_ordinary(text, at, forced if at < forced < end else end)
                 continue
             after = at + 1
             if byte == STAR or byte == UNDERSCORE or byte == TILDE or byte == BACKTICK:
@@ -252,6 +253,11 @@ class Escaper:
 
     def _delimiters(self, byte: i64) -> _Delimiters:
         return self._stars if byte == STAR else self._tildes if byte == TILDE else self._underscores
+
+
+def _skip_ordinary(text: bytes, at: i64, end: i64) -> i64:
+    """Past the byte at `at`, and in ASCII text many more that are no syntax."""
+    return skip_plain_text(text, at + 1, end) if text[at] < 0x80 else at + 1
 
 
 def _run_end(text: bytes, start: i64, end: i64) -> i64:

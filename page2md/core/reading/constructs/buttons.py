@@ -11,7 +11,7 @@ from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues
 from page2md.core.reading.construct import Construct
-from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.element import HtmlElement, name_table
 from page2md.core.reading.probe import Probe, Snippet, is_blank
 from page2md.core.reading.scope import (
     HOLDS_LABEL,
@@ -35,10 +35,7 @@ _MOST_WRAPPERS: Final = 6  # between a button and the heading or cell that it fi
 _LONGEST_CONTROL: Final = 60  # more than this in a `div` is content
 _COMMAND: Final = re.compile(rb"(?:Copy|Close|Edit|Share|Delete|Remove)\b")
 _PUNCTUATION: Final = b".,;:!?)'"
-_CONTENT: Final = frozenset(
-    tags.BY_NAME[name]
-    for name in ["blockquote", "dl", "figure", "img", "ol", "p", "pre", "table", "ul"]
-)
+_CONTENT: Final = name_table("blockquote dl figure img ol p pre table ul")
 
 
 def _is_glyph(element: HtmlElement) -> bool:
@@ -83,7 +80,7 @@ class ButtonProbe(Probe):
 
     def enter(self, element: HtmlElement) -> None:
         if self.is_inside:
-            if element.is_heading() or element.name in _CONTENT or element.tag.has(attrs.HREF):
+            if element.is_heading() or element.is_among(_CONTENT) or element.tag.has(attrs.HREF):
                 self._is_kept = True
             elif element.is_block():
                 self._size_at_block = self._text.size

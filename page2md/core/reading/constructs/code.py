@@ -16,7 +16,7 @@ from page2md.core.reading.construct import Construct
 from page2md.core.reading.constructs.gutters import GutterProbe, NumberColumnProbe
 from page2md.core.reading.constructs.languages import language_of
 from page2md.core.reading.constructs.stand_ins import hidden_email
-from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.element import HtmlElement, name_table
 from page2md.core.reading.probe import Probe, Snippet, is_blank
 from page2md.core.reading.scope import (
     END_LANGUAGE,
@@ -61,7 +61,7 @@ _TOOL_KINDS: Final = WordTable(
         **dict.fromkeys(["ttc", "twoslash-popup-container"], _POPUP),
     }
 )
-_NOT_WRAPPERS: Final = (tags.HTML, tags.BODY, tags.PRE, tags.P, tags.LI)
+_NOT_WRAPPERS: Final = name_table("html body pre p li")
 
 # What each open element of a code block is.
 _KEEPS_SPACE: Final = 1
@@ -168,7 +168,7 @@ class CodeBlocks(Construct):
         self._progress_at_end: i64 = -1  # the writer's, after the last block
 
     def note_wrapper(self, element: HtmlElement) -> None:
-        if element.cues & cues.CONTAINER and element.name not in _NOT_WRAPPERS:
+        if element.cues & cues.CONTAINER and not element.is_among(_NOT_WRAPPERS):
             self._scope.context |= IN_CODE_WRAPPER
             language = language_of(element.tag)
             if language:

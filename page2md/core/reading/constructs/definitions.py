@@ -14,13 +14,13 @@ from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import scope as s
 from page2md.core.reading import verdicts
 from page2md.core.reading.construct import Construct
-from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.element import HtmlElement, name_table
 from page2md.core.reading.probe import Probe, is_blank
 from page2md.core.reading.scope import ReadingScope
 
 NAMES: Final = "dd dl dt"
 
-_WHOLE_BLOCKS: Final = (tags.UL, tags.OL, tags.PRE, tags.TABLE, tags.BLOCKQUOTE)
+_WHOLE_BLOCKS: Final = name_table("ul ol pre table blockquote")
 
 
 @final
@@ -37,10 +37,10 @@ class DefinitionProbe(Probe):
     def skips(self, element: HtmlElement) -> bool:
         if super().skips(element):
             return True
-        if element.name in _WHOLE_BLOCKS:
+        if element.is_among(_WHOLE_BLOCKS):
             self._add_block()
             self._is_in_paragraph = False
-        return element.name in _WHOLE_BLOCKS
+        return element.is_among(_WHOLE_BLOCKS)
 
     def enter(self, element: HtmlElement) -> None:
         name = element.name

@@ -16,7 +16,7 @@ from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues, verdicts
 from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
-from page2md.core.reading.element import HtmlElement
+from page2md.core.reading.element import HtmlElement, name_table
 from page2md.core.reading.probe import Probe, ProseProbe, Snippet
 from page2md.core.reading.scope import ReadingScope
 
@@ -25,7 +25,7 @@ _LONGEST_TITLE: Final = 512
 _LONGEST_LABEL: Final = 24  # bytes, on average
 _FEW_LABELS: Final = 4
 _PARAGRAPH: Final = 80  # bytes that make a `foreignObject` content, and no label
-_DRAWS_NO_TEXT: Final = (tags.PATH, tags.DEFS, tags.SYMBOL, tags.DESC, tags.METADATA)
+_DRAWS_NO_TEXT: Final = name_table("path defs symbol desc metadata")
 
 _UNDECIDED: Final = 0
 _DIAGRAM: Final = 1
@@ -80,7 +80,7 @@ class Drawings(Construct):
             self.text(b" ", 0, 1)
         elif name == tags.BR or element.is_block():
             self.text(b" ", 0, 1)
-        return not (element.cues & cues.DROPPED or name in _DRAWS_NO_TEXT)
+        return not (element.cues & cues.DROPPED or element.is_among(_DRAWS_NO_TEXT))
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
         if self._scope.has(s.IN_DRAWING_TITLE):

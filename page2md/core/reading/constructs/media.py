@@ -139,7 +139,7 @@ class Media(Construct):
         if is_dot and not is_lazy(tag):
             return
         alt = tag.value(attrs.ALT)
-        if element.cues & cues.EMOJI and alt:
+        if element.cues & cues.EMOJI and len(alt) > 0:
             self._writer.write(alt)
             return
         if self._scope.has(s.IN_CALLOUT) and alert_of_icon(alt) is not None:
@@ -153,9 +153,9 @@ class Media(Construct):
             self._writer.write_apart(alt)
         elif self._wants_images:
             destination = self._destinations.of(address)
-            if destination and self._is_compact:
+            if len(destination) > 0 and self._is_compact:
                 self._writer.image_as_text(alt)
-            elif destination:
+            elif len(destination) > 0:
                 self._writer.image(destination, alt)
             else:
                 self._writer.write_apart(alt)
