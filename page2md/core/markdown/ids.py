@@ -19,25 +19,29 @@ class Ids:
     """
 
     def __init__(self) -> None:
-        self._latest = b""
-        self._progress: i64 = -1  # when the latest came
+        self._anchor = b""
+        self._anchor_progress: i64 = -1
         self._targets: list[bytes] = []
+        self._progress: i64 = -1  # when the latest target came
         self._followed: i64 = 0  # how many of the targets came before that progress
 
-    def add(self, name: bytes, progress: i64, is_target: bool) -> None:
+    def add_anchor(self, name: bytes, progress: i64) -> None:
+        self._anchor = name
+        self._anchor_progress = progress
+
+    def add_target(self, name: bytes, progress: i64) -> None:
         if progress != self._progress:
             self._followed = len(self._targets)
-        self._latest = name
         self._progress = progress
-        if is_target and len(self._targets) - self._followed < MOST_TARGETS:
+        if len(self._targets) - self._followed < MOST_TARGETS:
             self._targets.append(name)
         if self._followed > MOST_TARGETS:
             del self._targets[MOST_TARGETS : self._followed]
             self._followed = MOST_TARGETS
 
     def leading(self, progress: i64) -> bytes:
-        """The nearest id that comes right before this point, or nothing."""
-        return self._latest if progress == self._progress else b""
+        """The nearest anchor that comes right before this point, or nothing."""
+        return self._anchor if progress == self._anchor_progress else b""
 
     def take_targets(self, progress: i64) -> list[bytes]:
         """Those of the block that is now complete."""

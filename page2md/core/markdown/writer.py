@@ -25,67 +25,18 @@ from page2md.core.markdown.blocks import (
     Frame,
 )
 from page2md.core.markdown.fenced_code import CodeBlock
-from page2md.core.markdown.ids import LONGEST_ID, Ids
+from page2md.core.markdown.ids import LONGEST_ID
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.inline.characters import one_line
 from page2md.core.markdown.inline.printing import IN_CELL, IN_HEADING
-from page2md.core.markdown.inline.text import BREAK_GAP, SPACE_GAP, InlineWriter, Progress
+from page2md.core.markdown.inline.text import BREAK_GAP, SPACE_GAP, InlineWriter
+from page2md.core.markdown.labelling import Departures, Labeller
 from page2md.core.markdown.nesting import Nesting
 from page2md.core.markdown.pipe_table import SpanRoom, Table
 from page2md.core.markdown.tex import display_math, inline_math
 from page2md.errors import WarningLog
 
 _LONGEST_CARD: Final = 8  # blocks; a link around more was never closed, and is not repeated
-
-
-@final
-class _Departures(BlockSink):
-    """Each finished block passes through here."""
-
-    def __init__(self, sink: BlockSink, nesting: Nesting, wants_targets: bool) -> None:
-        self.wants_targets = wants_targets
-        self.ids: Final = Ids()
-        self.last_kind: i64 = PARAGRAPH
-        self.progress: Final = Progress()
-        self._sink: Final = sink
-        self._nesting: Final = nesting
-
-    def add(self, block: Block) -> None:
-        self.last_kind = block.kind
-        self._nesting.note_block(block.frame)
-        if self.wants_targets:
-            block.targets = self.ids.take_targets(self.progress.count)
-        self._sink.add(block)
-
-
-@final
-class _Labeller(BlockSink):
-    """Tells each run of inline text what it is and where it stands."""
-
-    def __init__(self, sink: _Departures, nesting: Nesting) -> None:
-        self.kind: i64 = PARAGRAPH
-        self.level: i64 = 0
-        self.anchor = b""  # on the heading or term, or in it
-        self.leading_anchor = b""  # right before it
-        self.entry = b""
-        self._sink: Final = sink
-        self._nesting: Final = nesting
-
-    def add(self, block: Block) -> None:
-        kind = block.kind = self.kind
-        block.frame = self._nesting.frame
-        if kind == HEADING or kind == TERM:
-            block.anchor = self.anchor if len(self.anchor) > 0 else self.leading_anchor
-            if kind == HEADING:
-                block.level = self.level
-                block.is_in_callout = self._nesting.is_in_alert()
-            else:
-                block.keeps_with_next = True
-                block.entry = self.entry
-                self.entry = b""
-        elif kind == DEFINITION and not block.unfinished:
-            self.kind = PARAGRAPH
-        self._sink.add(block)
 
 
 @final
@@ -98,9 +49,9 @@ class BlockWriter:
         self._store: Final = store
         self._warnings: Final = warnings
         self._nesting: Final = Nesting(warnings)
-        self._sink: Final = _Departures(sink, self._nesting, wants_targets)
+        self._sink: Final = Departures(sink, self._nesting, wants_targets)
         self._progress: Final = self._sink.progress
-        self._labeller: Final = _Labeller(self._sink, self._nesting)
+        self._labeller: Final = Labeller(self._sink, self._nesting)
         self._inline: Final = InlineWriter(self._labeller, self._progress)
         self._span_room: Final = SpanRoom()
         self._code: CodeBlock | None = None
@@ -130,10 +81,14 @@ class BlockWriter:
         """Changes whenever something visible is written. By how much depends on the chunks."""
         return self._progress.count
 
-    def note_id(self, name: bytes) -> None:
+    def note_id(self, name: bytes, is_anchor: bool) -> None:
+        """A link may point to any id, but only an anchor is one to cite a heading or term by."""
         if 0 < len(name) <= LONGEST_ID:
-            self._sink.ids.add(name, self._progress.count, self.wants_targets)
-            self.set_anchor(name)
+            if self.wants_targets:
+                self._sink.ids.add_target(name, self._progress.count)
+            if is_anchor:
+                self._sink.ids.add_anchor(name, self._progress.count)
+                self.set_anchor(name)
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
         self._inline.text(data, start, end)

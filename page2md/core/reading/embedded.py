@@ -77,7 +77,8 @@ class EmbeddedArticle:
         return html if size >= _SHORTEST and self._chooser.would_admit(size) else ""
 
     def parse(self, html: str, sink: EventSink) -> None:
-        parser = make_parser(_Unending(sink), self._context.options, Provenance(), WarningLog())
+        options, store = self._context.options, self._context.store
+        parser = make_parser(_Unending(sink), options, Provenance(), WarningLog(), store)
         parser.feed("<article>" + html)
         parser.finish()
 

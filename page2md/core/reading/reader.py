@@ -159,7 +159,9 @@ class PageReader:
         self._spacing.open(element)
         is_read = self._start(element, outer)
         if element.tag.present & _NAMES:
-            self._note_id(element.tag)
+            # A browser scrolls to nothing that is hidden. A permalink goes, but is on the page.
+            is_shown = (is_read or element.name == tags.A) and not scope.has(s.IN_HIDDEN)
+            self._note_id(element.tag, is_shown)
         if not is_read:
             scope.pop()
         return is_read
@@ -167,7 +169,7 @@ class PageReader:
     def pass_over(self, tag: Tag) -> None:
         """Take a tag that is not read. A link may still point to it."""
         if tag.present & _NAMES and self._writer.wants_targets:
-            self._note_id(tag)
+            self._note_id(tag, False)
 
     def close(self) -> None:
         if self._prose.is_holding:
@@ -224,14 +226,14 @@ class PageReader:
         self._prose.flush()
         self._writer.finish()
 
-    def _note_id(self, tag: Tag) -> None:
+    def _note_id(self, tag: Tag, is_anchor: bool) -> None:
         name = tag.name
         if tag.flags & IN_SVG or (name < tags.COUNT and _IS_NO_TARGET[name]):
             return
         if tag.has(attrs.ID):
-            self._writer.note_id(tag.value(attrs.ID))
+            self._writer.note_id(tag.value(attrs.ID), is_anchor)
         if name == tags.A and tag.has(attrs.NAME) and tag.value(attrs.NAME) != tag.value(attrs.ID):
-            self._writer.note_id(tag.value(attrs.NAME))
+            self._writer.note_id(tag.value(attrs.NAME), is_anchor)
 
     def _place_of(self, element: HtmlElement) -> i64:
         if self._scope.has(s.IN_HIDDEN):
@@ -266,11 +268,8 @@ class PageReader:
         is_note = is_note or (element.name == tags.DD and self._notes.awaits_definition())
         if is_note and not self._notes.admits(element):
             return False
-        if (
-            element.verdict
-            and not is_note
-            and self._constructs[self._probing_row].replaces(element)
-        ):
+        has_verdict = element.verdict != verdicts.ORDINARY and not is_note
+        if has_verdict and self._constructs[self._probing_row].replaces(element):
             return False
         self._start_box(element, outer)
         if element.verdict == verdicts.SIGNATURE:  # it is written as it starts

@@ -6,13 +6,10 @@
 - Anything else gives only its code blocks.
 """
 
-import re
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import lowered
-from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.content.chooser import (
     ARIA_HIDDEN,
     CLOSED_PANEL,
@@ -24,11 +21,18 @@ from page2md.core.content.chooser import (
 from page2md.core.conventions import hidden, inline_style
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import attrs, tags
-from page2md.core.html.tag import Tag
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues, verdicts
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement, name_table
+from page2md.core.reading.hidden_kinds import (
+    can_be_panel,
+    has_popup,
+    is_copy,
+    is_overlay,
+    looks_like_panel,
+    names_control,
+)
 from page2md.core.reading.probe import Probe, ProseProbe
 from page2md.core.reading.scope import (
     HAS_DATA_ROWS,
@@ -60,35 +64,6 @@ RULES: Final[cues.Rules] = {
     cues.MAIN: "main role=main",
 }
 
-# Searching for each of a few words is several times faster than one pattern for all.
-_PANEL: Final = b"accordion collaps faq answer spoiler disclosure expand".split()
-_NOT_A_PANEL: Final = (
-    b"menu nav modal popup popover dropdown tooltip drawer search icon arrow button btn".split()
-)
-_COMPOUND_HINTS: Final = b"tab toggle more".split()
-_COMPOUND_PANEL: Final = re.compile(
-    rb"tabs?[-_]*(?:pane|content|body)|toggle[-_]*(?:content|body)|(?:read|show)[-_]?more"
-)
-_REGION: Final[i64] = hash_word("region")
-_FALSE: Final[i64] = hash_word("false")
-_BREAKPOINTS: Final = b"sm md lg xl xxl 2xl".split()
-_RESPONSIVE: Final = re.compile(
-    rb"(?:d-)?(sm|md|lg|xl|xxl|2xl)[:-](hidden|none|block|flex|grid|table|contents|inline\S*)"
-)
-_OTHER_COPY: Final = re.compile(
-    rb"visible-xs|for-small|hidden-desktop|slick-cloned|slide-duplicate"
-)
-_ALSO_WIDE: Final = re.compile(rb"visible-(?:md|lg)")
-
-# A style sheet hides these until they are opened, and `aria-hidden` only says so.
-_OVERLAY_WORDS: Final = """
-    modal dialog popup popover dropdown tooltip drawer offcanvas overlay lightbox flyout menu
-    submenu megamenu nav navigation search cart minicart bag basket cookie consent toast sizer clone
-"""
-_OVERLAYS: Final = WordTable(dict.fromkeys(_OVERLAY_WORDS.split(), 1))
-_OVERLAY_ROLES: Final = WordTable(
-    dict.fromkeys(["dialog", "alertdialog", "alert", "menu", "listbox", "navigation", "status"], 1)
-)
 # The bytes of text, without spaces, that show an element to hold prose.
 _SENTENCE: Final = 50
 _SHORT_PARAGRAPH: Final = 16
@@ -97,45 +72,6 @@ _IS_NOT_PROSE: Final = name_table("a aside button figure iframe img input nav sv
 _OUT_OF_SIGHT: Final = inline_style.NOT_DISPLAYED | inline_style.CLIPPED
 # A control is near its panel, so forgetting old ones loses little.
 _MAX_CONTROLLED: Final = 256
-
-
-def has_popup(element: HtmlElement) -> bool:
-    tag = element.tag
-    return tag.has(attrs.ARIA_HASPOPUP) and tag.keyword(attrs.ARIA_HASPOPUP) != _FALSE
-
-
-def is_region(element: HtmlElement) -> bool:
-    return element.tag.keyword(attrs.ROLE) == _REGION
-
-
-def names_panel(names: bytes) -> bool:
-    if _has_any(names, _PANEL):
-        return True
-    return _has_any(names, _COMPOUND_HINTS) and _COMPOUND_PANEL.search(names) is not None
-
-
-def _has_any(names: bytes, words: list[bytes]) -> bool:
-    return any(word in names for word in words)
-
-
-def looks_like_panel(element: HtmlElement) -> bool:
-    if is_region(element) and element.tag.has(attrs.ARIA_LABELLEDBY):
-        return True
-    return names_panel(element.names())
-
-
-def _is_copy(element: HtmlElement) -> bool:
-    """Whether it shows only on phones, in a dark theme, or as a carousel wraps around."""
-    classes = lowered(element.tag.value(attrs.CLASS))
-    names = classes.split()
-    widest, is_hidden = -1, False
-    for name in names:
-        match = _RESPONSIVE.fullmatch(name)
-        if match is not None and _BREAKPOINTS.index(match[1]) > widest:
-            widest, is_hidden = _BREAKPOINTS.index(match[1]), match[2] in (b"hidden", b"none")
-    if is_hidden or (_OTHER_COPY.search(classes) and not _ALSO_WIDE.search(classes)):
-        return True
-    return widest < 0 and b"hidden" in names
 
 
 def _is_wrapper(element: HtmlElement) -> bool:
@@ -225,29 +161,13 @@ class Visibility(Construct):
             # An animation splits the text into pieces, and gives screen readers the whole.
             return ProseProbe(1, verdicts.ON_SCREEN, False) if name != tags.I else None
         if element.cues & cues.CONTAINER and (
-            self._is_overlay(element) or self._can_be_opened(element, False)
+            is_overlay(element.tag, self._scanner) or self._can_be_opened(element, False)
         ):
             return None
         least: i64 = _SENTENCE
         if name == tags.P or name == tags.UL or name == tags.OL or element.is_heading():
             least = i64(2) if self._prose_depth == self._scope.depth else i64(_SHORT_PARAGRAPH)
         return ProseProbe(least, verdicts.ON_SCREEN, not is_block)
-
-    def _is_overlay(self, element: HtmlElement) -> bool:
-        tag = element.tag
-        if _OVERLAY_ROLES.get(tag.keyword(attrs.ROLE)):
-            return True
-        return self._names_overlay(tag, attrs.CLASS) or self._names_overlay(tag, attrs.ID)
-
-    def _names_overlay(self, tag: Tag, attribute: i64) -> bool:
-        scanner = self._scanner
-        if tag.has(attribute):
-            scanner.start(tag.source, tag.value_start(attribute), tag.value_end(attribute))
-            while scanner.next_name():
-                while word := scanner.next_word():
-                    if _OVERLAYS.get(word):
-                        return True
-        return False
 
     def _is_repetition(self, element: HtmlElement) -> bool:
         found = element.cues
@@ -256,7 +176,7 @@ class Visibility(Construct):
             return is_suffix or self._scope.has(IN_NOTE_LIST)
         if self._include_hidden or found & cues.MAIN:
             return False
-        return _is_copy(element)
+        return is_copy(element)
 
     def _enter_hidden(self, element: HtmlElement, is_panel: bool, is_expected: bool) -> bool:
         scope = self._scope
@@ -352,12 +272,11 @@ class Visibility(Construct):
         if element.hiding & hidden.CLOSED_DIALOG or not element.cues & cues.CONTAINER:
             return False
         tag = element.tag
-        role = tag.keyword(attrs.ROLE)
-        if element.name == tags.NAV or (role and role != _REGION):
+        if not can_be_panel(element):
             return False
         is_named = (
             is_expected
             or (tag.has(attrs.ID) and tag.keyword(attrs.ID) in self._controlled)
             or looks_like_panel(element)
         )
-        return is_named and not _has_any(element.names(), _NOT_A_PANEL)
+        return is_named and not names_control(element)

@@ -15,6 +15,7 @@ ANCHORS = {
     "<p>a<a name=before></a></p><h2>T</h2>": b"before",
     "<div id=w><p>a</p><h2>T</h2></div>": b"",
     "<div id=w><pre>a</pre><h2>T</h2></div>": b"",
+    "<div id=w><p hidden id=x></p><h2>T<button id=copy></button></h2></div>": b"w",
     "<body id=page><h2>T</h2>": b"",
     "<h2 id=a>A</h2><h2>T</h2>": b"",
     "<dl><dt id=t>T</dl>": b"t",

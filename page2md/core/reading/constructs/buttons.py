@@ -12,6 +12,7 @@ from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement, name_table
+from page2md.core.reading.hidden_kinds import has_popup, is_region, looks_like_panel, names_panel
 from page2md.core.reading.probe import Probe, Snippet, is_blank
 from page2md.core.reading.scope import (
     HOLDS_LABEL,
@@ -22,13 +23,7 @@ from page2md.core.reading.scope import (
     ReadingScope,
 )
 from page2md.core.reading.verdicts import CONTROL, DROP, ORDINARY, QUESTION, WORD
-from page2md.core.reading.visibility import (
-    Visibility,
-    has_popup,
-    is_region,
-    looks_like_panel,
-    names_panel,
-)
+from page2md.core.reading.visibility import Visibility
 
 _LONGEST_LABEL: Final = 256
 _MOST_WRAPPERS: Final = 6  # between a button and the heading or cell that it fills
