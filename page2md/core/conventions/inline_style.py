@@ -24,7 +24,7 @@ from page2md.core.base.chars import (
 from page2md.core.base.spans import find_byte, find_either, skip_space, skip_word, starts_with
 from page2md.core.base.word_table import WordTable, extend_hash
 from page2md.core.conventions.bits import Bits
-from page2md.core.html import attrs
+from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
 
 _bits: Final = Bits()  # a bit that cancels another, such as NOT_BOLD, must come right after it
@@ -55,9 +55,14 @@ MONOSPACE: Final = _bits.next()
 WORD_MARKER: Final = _bits.next()  # the bullet or number that Word draws for a list item
 EDITOR_ITEM: Final = _bits.next()  # a list item of Word's, or a task of Evernote's
 ALL: Final = _bits.all()
-# These two only call for a closer look.
+# These only call for a closer look.
 _HIDES_OVERFLOW: Final = _bits.next()
 _HAS_CLIP: Final = _bits.next()
+_NO_HEIGHT: Final = _bits.next()
+_NO_WIDTH: Final = _bits.next()
+_NO_MAX_HEIGHT: Final = _bits.next()
+_NO_MAX_WIDTH: Final = _bits.next()
+_NO_EXTENT: Final = _NO_HEIGHT | _NO_WIDTH | _NO_MAX_HEIGHT | _NO_MAX_WIDTH
 
 DISPLAY: Final = NOT_DISPLAYED | BLOCK | INLINE | INLINE_BOX | FLEX
 _WORD_LIST: Final = WORD_MARKER | EDITOR_ITEM
@@ -83,6 +88,10 @@ _RULES: Final[dict[str, tuple[int, dict[str, int]]]] = {
     "font": (ZERO_FONT | OWN_FONT, {}),
     "overflow": (_HIDES_OVERFLOW, dict.fromkeys(["hidden", "clip"], _HIDES_OVERFLOW)),
     "overflow-y": (_HIDES_OVERFLOW, dict.fromkeys(["hidden", "clip"], _HIDES_OVERFLOW)),
+    "height": (_NO_HEIGHT, {}),
+    "width": (_NO_WIDTH, {}),
+    "max-height": (_NO_MAX_HEIGHT, {}),
+    "max-width": (_NO_MAX_WIDTH, {}),
     "clip": (_HAS_CLIP, {}),
     "clip-path": (_HAS_CLIP, {}),
     "-en-codeblock": (CODE_BOX, {"true": CODE_BOX}),
@@ -126,9 +135,6 @@ _CLIPS_ALL: Final = re.compile(
     rb"clip\s*:\s*rect\((?:\s*[01](?:px)?\s*,?){4}\)"
     rb"|clip-path\s*:\s*(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?\))"
 )
-_NO_EXTENT: Final = re.compile(
-    rb"[;\s](?:max-)?(?:height|width)\s*:\s*(?:0(?:\.0+)?[a-z%]*|1px)\s*(?:[;!]|$)"
-)
 # Padding makes room for a video, and what has a transition is a panel that opens.
 _GETS_ROOM: Final = re.compile(
     rb"(?:padding(?:-top|-bottom)?|min-height)\s*:[0. ]*[1-9c]|transition"
@@ -163,18 +169,20 @@ def read_style(tag: Tag) -> i64:
                 style = style & ~decided | _value_bits(hashed, decided, data, value, stop)
                 important |= decided if is_important else 0
         at = stop + 1
-    if style & (_HIDES_OVERFLOW | _HAS_CLIP | KEEPS_LINES):
-        return style & ALL | _combined(style, b";" + lowered(tag.value(attrs.STYLE)))
-    return style
+    return style & ALL | _combined(style, tag)
 
 
-def _combined(style: i64, source: bytes) -> i64:
+def _combined(style: i64, tag: Tag) -> i64:
     """What only several declarations say together."""
-    if style & _HAS_CLIP and _CLIPS_ALL.search(source):
+    if style & _HAS_CLIP and _CLIPS_ALL.search(lowered(tag.value(attrs.STYLE))):
         return CLIPPED
-    if style & _HIDES_OVERFLOW and _NO_EXTENT.search(source) and not _GETS_ROOM.search(source):
+    is_closed = style & _HIDES_OVERFLOW != 0 and style & _NO_EXTENT != 0
+    if is_closed and not _GETS_ROOM.search(lowered(tag.value(attrs.STYLE))):
         return CLIPPED
-    return CODE_BOX if style & KEEPS_LINES and _FIXED_WIDTH.search(source) else 0
+    is_preformatted = style & KEEPS_LINES != 0 and tag.name == tags.DIV
+    if is_preformatted and _FIXED_WIDTH.search(lowered(tag.value(attrs.STYLE))):
+        return CODE_BOX
+    return 0
 
 
 def _is_zero(data: bytes, start: i64, end: i64) -> bool:
@@ -194,6 +202,8 @@ def _value_bits(hashed: i64, decided: i64, data: bytes, start: i64, end: i64) ->
         return decided if start < end and is_digit(data[start]) else 0
     if decided & ZERO_FONT:
         return ZERO_FONT if _is_zero(data, start, end) else OWN_FONT
+    if decided & _NO_EXTENT:
+        return decided if _is_zero(data, start, end) else 0
     if decided == _HAS_CLIP:
         return decided
     at = start
