@@ -60,7 +60,7 @@ def _shortened(evidence: Evidence, title: str, first_h1: bytes) -> str:
             return before
         # A banner shows the site's name too, but that is the title's shorter part.
         is_shown = key == first_h1 or (len(before) > len(after) and _is_line(before, evidence))
-        if is_shown and 2 * len(before) > len(after) and key not in [b"", *evidence.site_keys]:
+        if is_shown and 2 * len(before) > len(after) and key and key not in evidence.site_keys:
             return before
         if len(after) > len(before) and key_of(after) in others:
             return after
