@@ -1,87 +1,89 @@
-"""`content="all"`: every visible block, at once."""
+"""`content="all"`: every visible block, at once.
+
+Only while a page has shown little text do blocks wait, behind hidden ones that may stand for it.
+"""
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.spill import SpillStore
-from page2md.core.content.chooser import FALLBACKS, HIDDEN_MAIN, NOSCRIPT, Chooser, is_substance
-from page2md.core.content.outlet import NO_SCORE, Outlet
+from page2md.core.content import roles, verdicts
+from page2md.core.content.chooser import FALLBACKS, Chooser
+from page2md.core.content.fallbacks import Ancestors, Fallbacks
 from page2md.core.content.queue import BlockQueue
+from page2md.core.content.verdicts import NO_CHANCE, VerdictSink
+from page2md.core.context import Context
 from page2md.core.html.tag import Tag
-from page2md.core.markdown.blocks import HEADING, Block
-
-
-@final
-class Fallback:
-    """The unseen blocks of a page, of the likeliest kind so far, in case nothing is visible."""
-
-    def __init__(self, store: SpillStore) -> None:
-        self._store: Final = store
-        self._queue: BlockQueue | None = None
-        self._rank: i64 = 0
-
-    def put(self, block: Block, regions: i64) -> None:
-        rank: i64 = 1 if regions & NOSCRIPT else 3 if regions & HIDDEN_MAIN else 2
-        if rank > self._rank and is_substance(block, regions):
-            self.discard()
-            self._queue = BlockQueue(self._store)
-            self._rank = rank
-        if rank == self._rank and self._queue is not None:
-            self._queue.put(block)
-
-    def take(self) -> list[Block]:
-        return [] if self._queue is None else self._queue.take()
-
-    def discard(self) -> None:
-        if self._queue is not None:
-            self._queue.discard()
-            self._queue = None
+from page2md.core.markdown.blocks import Block
 
 
 @final
 class AllChooser(Chooser):
-    def __init__(self, outlet: Outlet, store: SpillStore) -> None:
+    def __init__(self, context: Context, sink: VerdictSink) -> None:
         super().__init__()
-        self._outlet: Final = outlet
-        self._fallback: Final = Fallback(store)
-        self._regions: Final[list[int]] = []
-        self._region: i64 = 0
-        self._is_replaying = False
+        self._context: Final = context
+        self._sink: Final = sink
+        self._ancestors: Final = Ancestors()
+        self._fallbacks: Final = Fallbacks()
+        self._waiting: BlockQueue | None = None
+        self._is_ending = False
 
     def enter(self, tag: Tag, regions: i64) -> None:
-        if regions & FALLBACKS or self._regions:
-            self._regions.append(self._region)
-            self._region = regions
+        self._ancestors.enter(tag, regions)
+        self._update_wants()
 
     def leave(self) -> None:
-        if self._regions:
-            self._region = self._regions.pop()
+        self._ancestors.leave()
+        self._update_wants()
 
     def add(self, block: Block) -> None:
-        if not self._region & FALLBACKS:
-            if self.wants_fallbacks:
-                self.wants_fallbacks = False
-                self._fallback.discard()
-            self._keep(block)
-        elif self.wants_fallbacks:
-            self._fallback.put(block, self._region)
+        ancestors = self._ancestors
+        if ancestors.reads_roles:
+            self._fallbacks.count(block, ancestors.regions, ancestors.roles)
+            if self._fallbacks.is_settled():
+                ancestors.reads_roles = self.wants_fallbacks = False
+                while self._release():
+                    pass
+            elif ancestors.regions & FALLBACKS and self._waiting is None:
+                self._waiting = BlockQueue(self._context.store)
+        if self._waiting is None:
+            self._write(block, ancestors.regions)
+        else:
+            self._waiting.put(block, ancestors.regions)
+
+    def would_admit(self, chars: i64) -> bool:
+        return self._fallbacks.would_admit(chars)
 
     def finish(self) -> None:
-        self._is_replaying = True
+        self._fallbacks.decide(self._context.warnings)
+        self.is_shell = self._fallbacks.is_shell()
+        self._is_ending = True
 
     def step(self) -> bool:
-        if not self._is_replaying:
+        if not self._is_ending:
             return False
-        blocks = self._fallback.take()
-        for block in blocks:
-            self._keep(block)
-        if not blocks:
-            self._is_replaying = False
-            self._outlet.finish()
+        if not self._release():
+            self._is_ending = False
+            self._sink.finish()
         return True
 
-    def _keep(self, block: Block) -> None:
-        if block.kind == HEADING:
+    def _update_wants(self) -> None:
+        ancestors = self._ancestors
+        self.wants_fallbacks = ancestors.reads_roles and not ancestors.roles & roles.NEVER_THE_PAGE
+
+    def _release(self) -> bool:
+        """Write a batch of the waiting blocks; false if there were none."""
+        if self._waiting is None:
+            return False
+        batch = self._waiting.take()
+        for index, block in enumerate(batch.blocks):
+            self._write(block, batch.numbers[index])
+        if not batch.blocks:
+            self._waiting = None
+        return True
+
+    def _write(self, block: Block, regions: i64) -> None:
+        verdict = self._fallbacks.verdict_on(block, regions)
+        if verdicts.keeps(verdict):
             self.note_heading(block)
-        self._outlet.write(block, True, NO_SCORE)
+        self._sink.write(block, verdict, NO_CHANCE)

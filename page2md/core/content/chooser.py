@@ -10,24 +10,21 @@ from page2md.core.markdown.blocks import HEADING, Block, BlockSink
 # Regions. Blocks in the FALLBACKS are not on screen, and count only if little else is.
 NOSCRIPT: Final = 1
 HIDDEN: Final = 2  # a hidden wrapper
-VEILED: Final = HIDDEN
 HIDDEN_MAIN: Final = 4  # a main landmark that is hidden, or under something hidden
 EMBEDDED: Final = 16  # an article in JSON-LD, or in a framework's JSON
 FALLBACKS: Final = NOSCRIPT | HIDDEN | HIDDEN_MAIN | EMBEDDED
 CLOSED_PANEL: Final = 8  # hidden, but a reader can open it
 ARIA_HIDDEN: Final = 32  # on screen, but often a copy of other text
 
-_LONGEST_NOTICE: Final = 400  # characters
-
 
 class Chooser(BlockSink):
-    """Takes blocks, and the elements that hold them, and hands on the blocks to keep.
+    """Takes blocks, and the elements that hold them, and gives one verdict on each, in order.
 
     A block belongs to the innermost container that is entered when the block is added.
     """
 
     def __init__(self) -> None:
-        self.wants_fallbacks = True  # once false, the reader need not convert those regions
+        self.wants_fallbacks = True  # while false, the reader need not convert those regions
         self.first_h1 = ""
         self.confidence: float | None = None  # set by a chooser that asks a model
         self.is_shell = False  # the page has no text outside its menus and links
@@ -57,11 +54,3 @@ def text_of(block: Block) -> str:
 
 def is_h1(block: Block) -> bool:
     return block.kind == HEADING and block.level == 1 and not block.continued
-
-
-def is_substance(block: Block, regions: i64) -> bool:
-    """Whether an unseen block could stand for the page: not a tracking pixel, nor a notice."""
-    if block.chars == 0:
-        return False
-    is_short_noscript = regions & NOSCRIPT != 0 and block.chars <= _LONGEST_NOTICE
-    return not (is_short_noscript and b"javascript" in block.text.lower())

@@ -1,29 +1,76 @@
-"""`--explain`: a line for each block, with its score, verdict, selector and opening words."""
+"""`--explain`: a line for each block, with its score, its verdict, a selector and its opening."""
 
 import re
 from typing import Final, final
 
 from mypy_extensions import i64
 
+from page2md.core.base.chars import NEWLINE
+from page2md.core.base.spill import SpillStore
+from page2md.core.base.spool import Spool
+from page2md.core.content import verdicts
 from page2md.core.content.chooser import Chooser
-from page2md.core.content.outlet import NO_SCORE, Outlet
+from page2md.core.content.verdicts import NO_CHANCE, VerdictSink
 from page2md.core.html import attrs
 from page2md.core.html.tag import Tag
-from page2md.core.markdown.blocks import PARAGRAPH, Block, BlockSink
-from page2md.core.metadata.fields import Metadata
+from page2md.core.markdown.blocks import Block, BlockSink
 
+_HEADER: Final = b"score  verdict  decision       selector  |  text\n"
 _LONGEST_EXCERPT: Final = 80  # characters
+_LONGEST_SELECTOR: Final = 256  # bytes: two names, each with an id or a class, fit
 _LANDMARKS: Final = ("main", "article", "nav", "aside", "header", "footer", "form", "noscript")
 _PLAIN_NAME: Final = r"[A-Za-z_][A-Za-z0-9_-]{0,47}"  # one that a selector need not escape
 
 
 @final
-class Explainer(Chooser):
-    """Gives each block a selector, and leaves the choice to another chooser."""
+class Report(BlockSink):
+    """Stands in the layout's place, and prints lines in place of blocks."""
 
-    def __init__(self, chooser: Chooser) -> None:
+    def __init__(self, output: Spool) -> None:
+        self._output: Final = output
+
+    def print(self, block: Block, verdict: i64, chance: i64, selector: str) -> None:
+        if self._output.size == 0:
+            self._output.write(_HEADER)
+        score = "    -" if chance == NO_CHANCE else f"{chance / 1000:5.2f}"
+        fate = "kept   " if verdicts.keeps(verdict) else "dropped"
+        decision = verdicts.NAMES[verdict].ljust(13)
+        line = f"{score}  {fate}  {decision}  {selector}  |  {_excerpt(block)}\n"
+        self._output.write(line.encode())
+
+
+@final
+class ReportedVerdicts(VerdictSink):
+    """Pairs each verdict with its block's selector. Verdicts come late, but in the same order."""
+
+    def __init__(self, report: Report, store: SpillStore) -> None:
+        super().__init__()
+        self._report: Final = report
+        self._selectors: Final = Spool(store)
+
+    def expect(self, selector: str) -> None:
+        self._selectors.write(selector.encode() + b"\n")
+
+    def write(self, block: Block, verdict: i64, chance: i64) -> None:
+        start = self._selectors.released
+        ahead = self._selectors.read(start, start + _LONGEST_SELECTOR)
+        selector = ahead[: ahead.index(NEWLINE)]
+        self._selectors.release(start + len(selector) + 1)
+        if not block.continued:
+            self._report.print(block, verdict, chance, selector.decode())
+
+    def insert(self, block: Block, verdict: i64) -> None:
+        self._report.print(block, verdict, NO_CHANCE, "(added)")
+
+
+@final
+class Explainer(Chooser):
+    """Finds a selector for each block, and leaves the choice to another chooser."""
+
+    def __init__(self, chooser: Chooser, sink: ReportedVerdicts) -> None:
         super().__init__()
         self._chooser: Final = chooser
+        self._sink: Final = sink
         # For each open container, the nearest element that stands out, and its own selector.
         self._open: Final[list[tuple[str, str]]] = [("", "body")]
 
@@ -34,44 +81,26 @@ class Explainer(Chooser):
         stands_out = name in _LANDMARKS or "#" in own or "." in own
         self._open.append((own if stands_out else scope, f"{scope} {own}".lstrip()))
         self._chooser.enter(tag, regions)
+        self.wants_fallbacks = self._chooser.wants_fallbacks
 
     def leave(self) -> None:
         self._open.pop()
         self._chooser.leave()
+        self.wants_fallbacks = self._chooser.wants_fallbacks
 
     def add(self, block: Block) -> None:
-        block.selector = self._open[-1][1].encode()
+        self._sink.expect(self._open[-1][1])
         self._chooser.add(block)
         self.wants_fallbacks = self._chooser.wants_fallbacks
+
+    def would_admit(self, chars: i64) -> bool:
+        return self._chooser.would_admit(chars)
 
     def finish(self) -> None:
         self._chooser.finish()
 
     def step(self) -> bool:
         return self._chooser.step()
-
-
-@final
-class Report(Outlet):
-    def __init__(self, sink: BlockSink, metadata: Metadata) -> None:
-        super().__init__(sink, metadata)
-        self._has_begun = False
-
-    def write(self, block: Block, is_kept: bool, score: i64) -> None:
-        if block.continued:
-            return
-        if not self._has_begun:
-            self._print("score  verdict  selector  |  text")
-        shown_score = "    -" if score == NO_SCORE else f"{score / 1000:5.2f}"
-        verdict = "kept   " if is_kept else "dropped"
-        selector = block.selector.decode() or "title"
-        self._print(f"{shown_score}  {verdict}  {selector}  |  {_excerpt(block)}")
-
-    def _print(self, line: str) -> None:
-        block = Block(PARAGRAPH, line.encode(), None)
-        block.continued = self._has_begun  # so that no blank line comes between
-        self._has_begun = True
-        self.sink.add(block)
 
 
 def _qualifier(tag: Tag) -> str:

@@ -5,22 +5,18 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from page2md.core.base.chars import is_digit, is_letter, lower
 from page2md.core.base.word_table import extend_hash
+from page2md.core.content import roles, verdicts
 from page2md.core.content.main.containers import Container
-from page2md.core.content.main.marks import LANDMARKS
-from page2md.core.content.main.model import CERTAIN, SLOTS, Model, chance_of, slot_of
-from page2md.core.content.outlet import NO_SCORE
-from page2md.core.markdown.blocks import CODE, HEADING, Block
+from page2md.core.content.main.model import CERTAIN, Model, chance_of, slot_of
+from page2md.core.content.main.words import HAS_DATE, HAS_DIGITS, HAS_PRICE, Topic, Words
+from page2md.core.markdown.blocks import CODE, DEFINITION, Block
 
-_OPENING_BYTES: Final = 96  # only this much of a block's text is read
-_OPENING_WORDS: Final = 16
-_FIRST_WIDE_BYTE: Final = 0xE3  # from here on, a character is a Chinese, Japanese or Korean one
-_SHORTEST_PROSE: Final = 60
-_HOPELESS_LOGIT: Final = -224  # a chance of 3%
+SHORTEST_PROSE: Final = 60
+_LONGEST_LABEL: Final = 120  # a date or a price in a longer text is part of a sentence
+_MENU_LOGIT: Final = -224  # a chance of 3%
 
-_TOPIC_SLOTS: Final = 512
-
+SENTENCE: Final = 3  # one kind of ending
 _ENDING_KINDS: Final = ("…»›→>]", ":：?？", '.!。！।۔"”’」)）')  # a teaser, a lead-in, a sentence
 
 
@@ -41,74 +37,6 @@ _ENDINGS: Final = _ending_table()
 
 
 @final
-class Words:
-    """The hashes of the words that a text opens with. One object serves for many texts."""
-
-    def __init__(self) -> None:
-        self.hashes: Final = vec[i64]([0] * _OPENING_WORDS)
-        self.count: i64 = 0
-        self.bytes_read: i64 = 0
-        self.wide: i64 = 0
-
-    def read(self, text: bytes) -> None:
-        end: i64 = min(i64(len(text)), i64(_OPENING_BYTES))
-        hashes = self.hashes
-        count: i64 = 0
-        wide: i64 = 0
-        word: i64 = 0
-        at: i64 = 0
-        while at < end and count < _OPENING_WORDS:
-            byte: i64 = _IN_WORD[text[at]]
-            at += 1
-            if byte == 0 or byte >= _FIRST_WIDE_BYTE:
-                if word:
-                    hashes[count] = word
-                    count += 1
-                word = byte
-                wide += byte >> 7
-            else:
-                word = extend_hash(word, byte)
-        if word and count < _OPENING_WORDS:
-            hashes[count] = word
-            count += 1
-        self.count = count
-        self.bytes_read = at
-        self.wide = wide
-
-
-def _word_bytes() -> bytes:
-    """Each byte as a word holds it, or 0 for one that ends the word. All digits are alike."""
-    table = bytearray(256)
-    for byte in range(256):
-        if is_digit(byte):
-            table[byte] = ord("0")
-        elif is_letter(byte) or byte >= 0x80 or byte in b"$%@":
-            table[byte] = lower(byte)
-    return bytes(table)
-
-
-_IN_WORD: Final = _word_bytes()
-
-
-@final
-class Topic:
-    """The words of the page's title."""
-
-    def __init__(self, title: str) -> None:
-        self._is_present: Final = vec[i64]([0] * _TOPIC_SLOTS)
-        words = Words()
-        words.read(title.encode())
-        for index in range(words.count):
-            self._is_present[slot_of(words.hashes[index]) & (_TOPIC_SLOTS - 1)] = 1
-
-    def count_in(self, words: Words) -> i64:
-        count: i64 = 0
-        for index in range(words.count):
-            count += self._is_present[slot_of(words.hashes[index]) & (_TOPIC_SLOTS - 1)]
-        return count
-
-
-@final
 @mypyc_attr(acyclic=True)
 class Candidate:
     def __init__(self, block: Block, container: Container, shared: Container) -> None:
@@ -118,33 +46,61 @@ class Candidate:
         self.size: i64 = 0  # in characters, a wide one counting as three
         self.link_share: i64 = 0
         self.ending: i64 = 0
+        self.numbers: i64 = 0  # what they say, if the text is short
         self.fingerprint: i64 = 0
         self.words: i64 = 0
-        self.title_words: i64 = 0  # counted for headings only
+        self.title_words: i64 = 0
+        self.summary_words: i64 = 0  # those that the page's description has
         self.text_weight: i64 = 0
-        self.logit: i64 = 0  # that it is content, by words and shape alone
-        self.mass: i64 = 0  # its size times that chance
-        self.prose: i64 = 0  # its size, if it is long, mostly unlinked, and in no furniture
-        self.chance: i64 = NO_SCORE
-        self.is_kept = False
-        self.slots: list[int] | None = None  # only for training
+        self.guess: i64 = 0  # the logit that it is content, by words and form alone
+        self.expected: i64 = 0  # its size times that chance
+        self.prose: i64 = 0  # its size, if it is long, mostly unlinked, and in no landmark
+        self.record: i64 = 0  # POST or CARD, if it is in one
+        self.logit: i64 = 0  # by the forest, which also sees its surroundings
+        self.verdict: i64 = verdicts.OUTSIDE
+        self.chance: i64 = verdicts.NO_CHANCE
+        self.lead_in: Block | None = None  # a byline to be written before it
 
-    def read(self, words: Words, topic: Topic, model: Model) -> None:
+    def is_kept(self) -> bool:
+        return verdicts.keeps(self.verdict)
+
+    def is_linked(self) -> bool:
+        return 2 * self.link_share > CERTAIN
+
+    def is_plain_menu_item(self) -> bool:
+        """Half of all blocks are, so plainly that the forest need not be asked."""
+        return self.guess < _MENU_LOGIT and self.size < SHORTEST_PROSE and self.record == 0
+
+    def read(self, words: Words, title: Topic, summary: Topic, model: Model) -> None:
         block = self.block
         words.read(block.text)
         self._measure(words)
-        if block.kind == HEADING:
-            self.title_words = topic.count_in(words)
-        if model.is_tracing:
-            self.slots = []
-        self._weigh_words(words, model)
-        self.logit = self.text_weight + self.container.near + self.container.far
-        self._weigh_shape(model)
-        self.mass = self.size * chance_of(self.logit) >> 10
+        fingerprint = block.chars
+        weight: i64 = 0
+        in_title: i64 = 0
+        in_summary: i64 = 0
+        for index in range(words.count):
+            slot = slot_of(words.hashes[index])
+            fingerprint = extend_hash(fingerprint, slot)
+            weight += model.text_weight(slot)
+            in_title += title.count(slot)
+            in_summary += summary.count(slot)
+        self.fingerprint, self.title_words, self.summary_words = fingerprint, in_title, in_summary
+        self.text_weight = i64(0) if block.kind == CODE else weight
+        form, kind = self.form_slots()
+        self.guess = self.text_weight + model.near_weight(form) + model.near_weight(kind)
+        self.guess += self.container.near + self.container.far
+        self.expected = self.size * chance_of(self.guess) >> 10
 
-    def is_hopeless(self) -> bool:
-        """Half of all blocks are so plainly menu items that the trees need not be asked."""
-        return self.logit < _HOPELESS_LOGIT and self.size < _SHORTEST_PROSE
+    def form_slots(self) -> tuple[i64, i64]:
+        """Size, links, ending and kind are hashed into two more words."""
+        block = self.block
+        magnitude: i64 = 0
+        while self.size >> magnitude > 3 and magnitude < 8:
+            magnitude += 1
+        linking = (self.link_share + 290) // 300
+        form = slot_of(1 << 20 | magnitude << 8 | linking << 4 | self.ending)
+        return form, slot_of(2 << 20 | block.kind << 8 | (block.level or magnitude))
 
     def _measure(self, words: Words) -> None:
         block = self.block
@@ -153,34 +109,19 @@ class Candidate:
         self.size = block.chars
         if words.wide:
             self.size += 2 * words.wide * length // words.bytes_read
-        if block.link_chars:
-            self.link_share = min(block.link_chars * CERTAIN // max(block.chars, 1), i64(CERTAIN))
+        if block.link_chars >= block.chars > 0:
+            self.link_share = CERTAIN
+        elif block.link_chars:
+            self.link_share = block.link_chars * CERTAIN // max(block.chars, 1)
         if length > 1:
             self.ending = _ENDINGS[_ending_index(block.text)]
-        is_long = self.size * (CERTAIN - self.link_share) >= _SHORTEST_PROSE * CERTAIN
-        if is_long and 2 * self.link_share < CERTAIN and not self.container.marks & LANDMARKS:
+        is_long = self.size * (CERTAIN - self.link_share) >= SHORTEST_PROSE * CERTAIN
+        if is_long and not self.is_linked() and not self.container.roles & roles.LANDMARKS:
             self.prose = self.size
-
-    def _weigh_words(self, words: Words, model: Model) -> None:
-        self.fingerprint = self.block.chars
-        is_language = self.block.kind != CODE
-        for index in range(words.count):
-            slot = slot_of(words.hashes[index])
-            self.fingerprint = extend_hash(self.fingerprint, slot)
-            if is_language:
-                self.text_weight += model.text_weight(slot)
-                if self.slots is not None:
-                    self.slots.append(SLOTS + slot)
-
-    def _weigh_shape(self, model: Model) -> None:
-        """Size, links, ending and kind are hashed into two more words."""
-        block = self.block
-        magnitude: i64 = 0
-        while self.size >> magnitude > 3 and magnitude < 8:
-            magnitude += 1
-        linking = (self.link_share + 290) // 300
-        shape = slot_of(1 << 40 | magnitude << 8 | linking << 4 | self.ending)
-        kind = slot_of(2 << 40 | block.kind << 8 | (block.level or magnitude))
-        self.logit += model.near_weight(shape) + model.near_weight(kind)
-        if self.slots is not None:
-            self.slots.extend([shape, kind])
+        if self.size <= _LONGEST_LABEL and block.kind <= DEFINITION:
+            self.numbers = words.numbers_in(block.text)
+            nearby = self.container.nearby_roles if self.numbers & HAS_DIGITS else i64(0)
+            if block.has_time or nearby & roles.DATE:
+                self.numbers |= HAS_DATE
+            if self.container.own_roles & nearby & roles.PRICE and words.count <= 4:
+                self.numbers |= HAS_PRICE

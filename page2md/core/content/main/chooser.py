@@ -1,174 +1,148 @@
-"""`content="main"`: blocks wait in a window, then the model scores them and the rules decide."""
+"""`content="main"`: blocks wait in a window, are judged together, and go on with their verdicts."""
 
 from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.spill import SpillStore
-from page2md.core.content.chooser import FALLBACKS, Chooser, is_h1, is_substance, text_of
-from page2md.core.content.main import marks
-from page2md.core.content.main.candidates import Candidate, Topic, Words
-from page2md.core.content.main.containers import Container
-from page2md.core.content.main.features import Features
-from page2md.core.content.main.markup import MarkupReader
-from page2md.core.content.main.model import Model, chance_of
-from page2md.core.content.main.outline import Outline
-from page2md.core.content.main.rules import Rules
-from page2md.core.content.main.survey import Survey
-from page2md.core.content.outlet import NO_SCORE, Outlet
-from page2md.core.content.queue import BlockQueue, size_of
-from page2md.core.content.unseen import Unseen
+from page2md.core.content import roles, verdicts
+from page2md.core.content.chooser import Chooser, is_h1, text_of
+from page2md.core.content.main.candidates import Candidate
+from page2md.core.content.main.confidence import describe_outcome
+from page2md.core.content.main.judge import Judge, score
+from page2md.core.content.main.model import CERTAIN, Model, chance_of
+from page2md.core.content.main.window import Window
+from page2md.core.content.queue import BlockQueue
+from page2md.core.content.verdicts import NO_CHANCE, VerdictSink
+from page2md.core.context import Context
 from page2md.core.html.tag import Tag
 from page2md.core.markdown.blocks import HEADING, Block
+from page2md.core.markdown.inline.text import heading_block
 from page2md.core.metadata.title import page_title
 
-# The window. The largest pages of the training data fill about two thirds of it.
-MOST_BLOCKS: Final = 4096
-MOST_BYTES: Final = 2 << 20
-_CONTAINER_SIZE: Final = 128
 _TITLE_REACH: Final = 3  # blocks
+_VERDICT_BITS: Final = 8
 
 
 @final
 class MainChooser(Chooser):
-    def __init__(self, outlet: Outlet, store: SpillStore, model: Model) -> None:
+    def __init__(self, context: Context, sink: VerdictSink, model: Model) -> None:
         super().__init__()
-        self.surveys: Final[list[Survey]] = []  # only for training
-        self._outlet: Final = outlet
+        self._context: Final = context
+        self._sink: Final = sink
         self._model: Final = model
-        self._markup: Final = MarkupReader(model)
-        self._page: Final = Container(None, 0)
-        self._container = self._page
-        self._shared = self._page  # the outermost container that was current since the last block
-        self._window: list[Candidate] = []
-        self._window_size: i64 = 0
-        self._unseen: Final = Unseen()
-        self._admitted: i64 = 0  # unseen regions that stand for the page
-        self._rules: Final = Rules()
+        self._window: Final = Window(model)
+        self._judge: Final = Judge(context.options.comments)
         self._has_kept = False
-        self._rejects: Final = BlockQueue(store)  # all that was dropped, until something is kept
-        self._is_replaying = False
+        self._last_verdict: i64 = verdicts.OUTSIDE
+        self._dropped: Final = BlockQueue(context.store)  # they wait until something is kept
+        self._is_ending = False
 
     def enter(self, tag: Tag, regions: i64) -> None:
-        self._container = self._markup.container(tag, self._container, regions)
+        self._window.enter(tag, regions)
+        self._update_wants()
 
     def leave(self) -> None:
-        self._container = self._container.parent or self._page
-        if self._container.depth < self._shared.depth:
-            self._shared = self._container
+        self._window.leave()
+        self._update_wants()
 
     def add(self, block: Block) -> None:
-        container = self._container
-        if self.wants_fallbacks:
-            self._unseen.count(block, container)
-            self.wants_fallbacks = self._admitted != 0 or not self._unseen.is_settled()
-        if self._has_kept and len(self._window) == 0 and self._rules.keeps_at_once(container):
-            self._outlet.settle(block, True, NO_SCORE)
+        window = self._window
+        if len(window.candidates) == 0 and self._continues_document(block):
+            self._settle(block, verdicts.REGION, NO_CHANCE)
             return
-        self._window.append(Candidate(block, container, self._shared))
-        containers = container.depth - self._shared.depth
-        self._window_size += size_of(block) + len(block.text) + containers * _CONTAINER_SIZE
-        self._shared = container
-        if len(self._window) == MOST_BLOCKS or self._window_size >= MOST_BYTES:
+        window.add(block)
+        if window.is_full():
             self._decide(False)
+
+    def would_admit(self, chars: i64) -> bool:
+        return self._window.fallbacks.would_admit(chars)
 
     def finish(self) -> None:
         self._decide(True)
-        self._is_replaying = True
+        self.is_shell = self._window.fallbacks.is_shell()
+        self._is_ending = True
 
     def step(self) -> bool:
-        if not self._is_replaying:
+        if not self._is_ending:
             return False
-        blocks = self._rejects.take()
-        for block in blocks:
-            self._outlet.settle(block, True, NO_SCORE)
-        if not blocks:
-            self._is_replaying = False
-            self._outlet.finish()
+        if not self._release_dropped():
+            self._is_ending = False
+            self._sink.finish()
         return True
 
-    def _decide(self, is_last: bool) -> None:
+    def _update_wants(self) -> None:
         window = self._window
-        self._window = []
-        self._window_size = 0
-        if not self._has_kept:
-            self._admitted = self._unseen.needed_regions()
-        eligible = self._eligible(window)
-        if eligible:
-            self._judge(eligible, is_last)
+        is_in_furniture = window.container.roles & roles.NEVER_THE_PAGE != 0
+        self.wants_fallbacks = not is_in_furniture and not window.fallbacks.is_settled()
+
+    def _continues_document(self, block: Block) -> bool:
+        return self._judge.continues_document(self._window.container) and not block.has_paging_link
+
+    def _decide(self, is_last: bool) -> None:
+        window, metadata = self._window, self._context.metadata
+        candidates = window.take(is_last or self._judge.is_in_document())
+        window.fallbacks.decide(self._context.warnings)
+        survey = window.survey(candidates, metadata.title, metadata.named("description"))
+        if survey is not None:
+            self._judge.decide(survey, score(survey, self._model), is_last)
             if not self._has_kept:
-                self._begin(eligible)
-        for candidate in window:
-            self._outlet.settle(candidate.block, candidate.is_kept, candidate.chance)
-
-    def _eligible(self, window: list[Candidate]) -> list[Candidate]:
-        eligible: list[Candidate] = []
-        shared: Container | None = None  # of the blocks just passed over
-        for candidate in window:
-            if shared is not None and shared.depth < candidate.shared.depth:
-                candidate.shared = shared
-            if self._is_eligible(candidate):
-                eligible.append(candidate)
-                shared = None
-                if candidate.block.kind == HEADING:
-                    self.note_heading(candidate.block)
-            else:
-                shared = candidate.shared
-        return eligible
-
-    def _is_eligible(self, candidate: Candidate) -> bool:
-        block, container = candidate.block, candidate.container
-        unseen = container.regions & FALLBACKS
-        if container.marks & marks.CONSENT or unseen & ~self._admitted:
-            return False
-        return unseen == 0 or block.chars == 0 or is_substance(block, unseen)
-
-    def _judge(self, candidates: list[Candidate], is_last: bool) -> None:
-        model = self._model
-        topic = Topic(self._outlet.metadata.title)
-        words = Words()
+                quality = self._model.quality.logit(describe_outcome(survey))
+                self.confidence = round(chance_of(quality) / CERTAIN, 2)
+                self._begin(survey.outline.candidates)
         for candidate in candidates:
-            candidate.read(words, topic, model)
-        survey = Survey(Outline(candidates, self._page))
-        survey.complete()
-        if model.is_tracing:
-            self.surveys.append(survey)
-        features = Features(survey)
-        for index in range(i64(len(candidates))):
-            candidate = candidates[index]
-            if candidate.size == 0:  # pictures and rules have no words to be judged by
+            if not self._has_kept:
+                noted = (candidate.chance + 1) << _VERDICT_BITS | candidate.verdict
+                self._dropped.put(candidate.block, noted)
                 continue
-            if candidate.is_hopeless():
-                candidate.chance = chance_of(candidate.logit)
-            else:
-                is_furniture = candidate.container.furniture_depth > 0
-                candidate.chance = model.judge(features.describe(index), is_furniture)
-        self._rules.apply(survey, is_last)
+            if candidate.lead_in is not None:
+                self._sink.insert(candidate.lead_in, verdicts.BYLINE)
+            self._settle(candidate.block, candidate.verdict, candidate.chance)
+
+    def _settle(self, block: Block, verdict: i64, chance: i64) -> None:
+        """The fragments of a long block share the fate of the first."""
+        if not block.continued:
+            self._last_verdict = verdict
+        self._sink.settle(block, self._last_verdict, chance)
+
+    def _release_dropped(self) -> bool:
+        """Settle a batch of them; false if there were none. Furniture is better than nothing."""
+        batch = self._dropped.take()
+        for index, block in enumerate(batch.blocks):
+            noted: i64 = batch.numbers[index]
+            verdict = noted & (1 << _VERDICT_BITS) - 1
+            if not self._has_kept and verdict != verdicts.UNSEEN and verdict != verdicts.CONSENT:
+                verdict = verdicts.ONLY_TEXT
+            self._settle(block, verdict, (noted >> _VERDICT_BITS) - 1)
+        return len(batch.blocks) > 0
 
     def _begin(self, candidates: list[Candidate]) -> None:
         """Start the output with the title, if these are the first blocks to be kept."""
-        kept = [candidate for candidate in candidates if candidate.is_kept]
+        kept: list[Candidate] = []
+        has_h1 = False
+        for candidate in candidates:
+            self.note_heading(candidate.block)
+            if candidate.is_kept():
+                kept.append(candidate)
+                has_h1 = has_h1 or is_h1(candidate.block)
         if not kept:
-            for candidate in candidates:
-                self._rejects.put(candidate.block)
             return
         self._has_kept = True
-        self._rejects.discard()
-        for candidate in kept:
-            if is_h1(candidate.block):
-                return
-        self._add_title(kept)
+        while self._release_dropped():
+            pass
+        if not has_h1:
+            self._insert_title(kept)
 
-    def _add_title(self, kept: list[Candidate]) -> None:
+    def _insert_title(self, kept: list[Candidate]) -> None:
         """A title that the page sets in something other than an h1 moves into ours."""
-        metadata = self._outlet.metadata
-        title = page_title(metadata, self.first_h1)
+        metadata = self._context.metadata
         for candidate in kept[:_TITLE_REACH]:
             block = candidate.block
             if block.kind <= HEADING and block.chars <= len(metadata.title) and not block.images:
                 text = text_of(block)
                 if text and not block.notes and text == page_title(metadata, text):
-                    title = text
-                    candidate.is_kept = False
-                    break
-        self._outlet.add_title(title)
+                    title = heading_block(text, 1)
+                    title.anchor, title.targets = block.anchor, block.targets
+                    self._sink.insert(title, verdicts.TITLE)
+                    candidate.verdict = verdicts.COPY
+                    return
+        self._sink.insert_title(page_title(metadata, self.first_h1))

@@ -12,15 +12,18 @@ class Container:
         self.parent = parent
         self.regions = regions
         self.depth: i64 = i64(0) if parent is None else parent.depth + 1
-        self.furniture_depth: i64 = 0  # of the nearest element marked as furniture; 0 if none
         self.name: i64 = 0
-        self.own_marks: i64 = 0
-        self.marks: i64 = 0
-        self.worst_weight: i64 = 0
+        self.own_roles: i64 = 0
+        self.nearby_roles: i64 = 0  # its own and its parent's
+        self.roles: i64 = 0  # its own and all its ancestors'
+        self.furniture_depth: i64 = 0  # of the nearest element with a furniture role; 0 if none
+        self.classed_depth: i64 = 0  # of the nearest with a class or a role
         self.near: i64 = 0  # the weights of its words, and what it inherits
         self.far: i64 = 0
-        self.path: i64 = 0  # a hash of the names and first classes down to it
-        self.slots: list[int] | None = None  # only for training
+        self.worst_weight: i64 = 0  # of any one element down to it
+        self.label: i64 = 0  # a hash of its name and the first word of its class
+        self.shape: i64 = 0  # of its label and its parent's
+        self.path: i64 = 0  # of all the labels down to it
 
     def is_inside(self, other: "Container") -> bool:
         """Whether it is that container, or a descendant of it."""

@@ -1,7 +1,8 @@
-"""The numbers that describe a block to the trees. Training uses this same code.
+"""The numbers that describe a page and a block to the forests. Training uses this same code.
 
-A *guess* is a chance from words and shape alone, and *mass* is size times guess. Most features
-are shares, so that they hold for a page of any length and in any script.
+A *guess* rests on words and form alone, and *expected* is size times its chance. Most features are
+shares, so that they hold for a page of any length and in any script. Each list of names is in the
+order in which its method writes the values.
 """
 
 from typing import Final, final
@@ -9,18 +10,48 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
+from page2md.core.base.numbers import zeros
+from page2md.core.content import roles
 from page2md.core.content.chooser import CLOSED_PANEL
-from page2md.core.content.main import marks
-from page2md.core.content.main.model import CERTAIN
+from page2md.core.content.main.model import share
 from page2md.core.content.main.outline import Group
-from page2md.core.content.main.survey import Kinds, Survey
+from page2md.core.content.main.survey import Survey
+from page2md.core.content.main.tallies import Tallies
 
-_MOST_FEATURES: Final = 96
 _NONE: Final[i64] = -99_999  # of a neighbour, heading or title that is not there
 
-
-def _share(part: i64, whole: i64) -> i64:
-    return part * CERTAIN // (whole + 1)
+_PAGE: Final = """
+    page_expected page_guess page_prose focus_share core_share core_links core_size_share
+    top_path_share code terms tables anchored_headings dates prices images paging_lines furniture
+    mean_depth has_form has_article has_comments title_fit posts_share comments_share
+    core_block_size core_far
+"""
+_GROUP: Final = "guess guess_to_core expected_share prose_share links blocks block_size"
+_TALLY: Final = "guess expected_share expected_to_top count block_size"
+_HOME: Final = "best_focus focus size_with_title expected_around is_section name branch_images"
+_BLOCK: Final = """
+    guess text_weight size link_share links strong_share ending numbers kind level name frame
+    has_paging_link title_words summary_words record copies_before copies near far worst_weight
+    closed_panel landmarks clutter form_or_figure main_share article_share depth_to_focus
+    furniture_to_core classed_to_focus
+"""
+_PLACE: Final = """
+    guess_before guess_after size_before size_after expected_before prose_ahead prose_behind
+    to_core to_prose_core to_focus to_title expected_since_title
+    heading_text_weight heading_guess heading_level to_heading
+"""
+PAGE_FEATURES: Final = _PAGE.split()
+BLOCK_FEATURES: Final = [
+    *PAGE_FEATURES,
+    *[f"home_{name}" for name in _HOME.split()],
+    *[f"{group}_{name}" for group in ("home", "parent", "branch") for name in _GROUP.split()],
+    *[f"home_path_{name}" for name in _TALLY.split()],
+    *_BLOCK.split(),
+    *_PLACE.split(),
+    *[f"path_{name}" for name in _TALLY.split()],
+]
+_WIDTH: Final[i64] = len(BLOCK_FEATURES)
+_NEARBY: Final = 5  # blocks
 
 
 def _distance(index: i64, group: Group) -> i64:
@@ -33,23 +64,54 @@ class Features:
     """One row serves all blocks: the page's part is written once, a group's when it changes."""
 
     def __init__(self, survey: Survey) -> None:
-        self.row: Final = vec[i64]([0] * _MOST_FEATURES)
+        whole = survey.outline.whole
         self.width: i64 = 0
+        self._row: Final = zeros(_WIDTH)
         self._survey: Final = survey
-        self._whole: Final = survey.outline.whole
-        self._core_guess: Final = _share(survey.core.mass, survey.core.size)
-        self._main_share: Final = _share(survey.main_mass, self._whole.mass)
-        self._article_share: Final = _share(survey.article_mass, self._whole.mass)
+        self._whole: Final = whole
+        self._core_guess: Final = share(survey.core.expected, survey.core.size)
+        self._main_share: Final = share(survey.census.main_expected, whole.expected)
+        self._article_share: Final = share(survey.census.article_expected, whole.expected)
         self._home: Group | None = None
         self._page_end: i64 = 0
         self._home_end: i64 = 0
 
+    def describe_page(self) -> vec[i64]:
+        """To be called first."""
+        survey, whole, census = self._survey, self._whole, self._survey.census
+        core, blocks = survey.core, whole.end
+        self._put(whole.expected)
+        self._put(share(whole.expected, whole.size))
+        self._put(share(whole.prose, whole.size))
+        self._put(share(survey.focus.focus, whole.expected))
+        self._put(share(core.expected, whole.expected))
+        self._put(share(core.link_size, core.size))
+        self._put(share(core.size, whole.size))
+        self._put(share(survey.paths.top_sum, whole.expected))
+        self._put(share(census.code, blocks))
+        self._put(share(census.terms, blocks))
+        self._put(share(census.tables, blocks))
+        self._put(share(census.anchored_headings, census.headings))
+        self._put(share(census.dates, blocks))
+        self._put(share(census.prices, blocks))
+        self._put(share(whole.images, blocks))
+        self._put(census.paging_lines)
+        self._put(share(census.in_furniture, blocks))
+        self._put(census.depths // blocks)
+        self._put(census.roles & roles.FORM)
+        self._put(census.roles & roles.ARTICLE)
+        self._put(census.roles & (roles.COMMENTS | roles.POST))
+        self._put(survey.title_fit)
+        self._put(share(sum([post.expected for post in survey.posts]), whole.expected))
+        self._put(share(census.comments_expected, whole.expected))
+        self._put(core.size // (core.end - core.first))
+        self._put(core.container.far)
+        self._page_end = self.width
+        return self._row
+
     def describe(self, index: i64) -> vec[i64]:
         home = self._survey.outline.homes[index]
         if home is not self._home:
-            if self._home is None:
-                self._describe_page()
-                self._page_end = self.width
             self._home = home
             self.width = self._page_end
             self._describe_home(home, index)
@@ -57,50 +119,40 @@ class Features:
         self.width = self._home_end
         self._describe_block(index)
         self._describe_place(index)
-        self._describe_kind(self._survey.paths, index)
-        return self.row
-
-    def _describe_page(self) -> None:
-        survey, whole = self._survey, self._whole
-        self._put(whole.mass)
-        self._put(_share(whole.mass, whole.size))
-        self._put(_share(whole.prose, whole.size))
-        self._put(_share(survey.best.merit, whole.mass))
-        self._put(_share(survey.core.mass, whole.mass))
-        self._put(_share(survey.core.link_size, survey.core.size))
-        self._put(_share(survey.paths.top_mass, whole.mass))
+        self._describe_tally(self._survey.paths, index)
+        return self._row
 
     def _describe_home(self, home: Group, index: i64) -> None:
         survey = self._survey
-        self._put(_share(home.best_merit, survey.best.merit))
-        self._put(_share(home.merit, survey.best.merit))
-        self._put(_share(home.title_kin, survey.core.size))
-        self._put(_share(home.trunk_mass, self._whole.mass))
+        branch = home.branch or home
+        self._put(share(home.best_focus, survey.focus.focus))
+        self._put(share(home.focus, survey.focus.focus))
+        self._put(share(home.size_with_title, survey.core.size))
+        self._put(share(home.expected_around, self._whole.expected))
+        self._put(1 if home.is_section() else 0)
+        self._put(home.container.name & 0xFF)
+        self._put(share(branch.images, branch.end - branch.first))
         self._describe_group(home)
         self._describe_group(home.parent or home)
-        branch = home.branch or home
         self._describe_group(branch)
-        self._put(_share(branch.images, branch.end - branch.first))
-        self._describe_kind(survey.cards, index)
+        self._describe_tally(survey.home_paths, index)
 
     def _describe_group(self, group: Group) -> None:
-        guess = _share(group.mass, group.size)
+        guess = share(group.expected, group.size)
         self._put(guess)
-        self._put(_share(guess, self._core_guess))
-        self._put(_share(group.mass, self._whole.mass))
-        self._put(_share(group.prose, self._whole.prose))
-        self._put(_share(group.link_size, group.size))
+        self._put(guess - self._core_guess)
+        self._put(share(group.expected, self._whole.expected))
+        self._put(share(group.prose, self._whole.prose))
+        self._put(share(group.link_size, group.size))
         self._put(group.end - group.first)
         self._put(group.size // (group.end - group.first))
 
-    def _describe_kind(self, kinds: Kinds, index: i64) -> None:
-        kind = kinds.of_block[index]
-        count, size, mass = kinds.counts[kind], kinds.sizes[kind], kinds.masses[kind]
-        guess = _share(mass, size)
-        self._put(guess)
-        self._put(_share(guess, self._core_guess))
-        self._put(_share(mass, self._whole.mass))
-        self._put(_share(mass, kinds.top_mass))
+    def _describe_tally(self, tallies: Tallies, index: i64) -> None:
+        kind = tallies.kinds[index]
+        count, size, expected = tallies.counts[kind], tallies.sizes[kind], tallies.sums[kind]
+        self._put(share(expected, size))
+        self._put(share(expected, self._whole.expected))
+        self._put(share(expected, tallies.top_sum))
         self._put(count)
         self._put(size // count)
 
@@ -108,46 +160,61 @@ class Features:
         survey = self._survey
         candidate = survey.outline.candidates[index]
         block, container = candidate.block, candidate.container
-        self._put(candidate.logit)
+        self._put(candidate.guess)
         self._put(candidate.text_weight)
         self._put(candidate.size)
         self._put(candidate.link_share)
+        self._put(block.links)
+        self._put(share(block.strong_chars, block.chars) if block.strong_chars else i64(0))
         self._put(candidate.ending)
+        self._put(candidate.numbers)
         self._put(block.kind)
         self._put(block.level)
+        self._put(container.name & 0xFF)
         self._put(i64(0) if block.frame is None else block.frame.kind + 1)
+        self._put(1 if block.has_paging_link else 0)
+        self._put(2 * candidate.title_words - candidate.words)
+        self._put(2 * candidate.summary_words - candidate.words)
+        self._put(candidate.record)
         self._put(survey.copies_before[index])
-        self._put(survey.texts.counts[survey.texts.of_block[index]])
+        self._put(survey.texts.count_like(index))
         self._put(container.near)
         self._put(container.far)
         self._put(container.worst_weight)
         self._put(container.regions & CLOSED_PANEL)
-        self._put(container.marks & marks.LANDMARKS)
-        self._put(container.marks & (marks.CLUTTER | marks.COMMENTS))
-        self._put(container.marks & (marks.FORM | marks.FIGURE))
-        self._put(self._main_share if container.marks & marks.MAIN else -self._main_share)
-        self._put(self._article_share if container.marks & marks.ARTICLE else -self._article_share)
-        self._put(container.depth - survey.best.depth)
-        furniture = container.furniture_depth
-        self._put(furniture - survey.core.depth if furniture else _NONE)
+        self._put(container.roles & roles.LANDMARKS)
+        self._put(container.roles & (roles.CLUTTER | roles.COMMENTS))
+        self._put(container.roles & (roles.FORM | roles.FIGURE))
+        self._put(self._main_share if container.roles & roles.MAIN else -self._main_share)
+        self._put(self._article_share if container.roles & roles.ARTICLE else -self._article_share)
+        focus_depth, furniture = survey.focus.container.depth, container.furniture_depth
+        self._put(container.depth - focus_depth)
+        self._put(furniture - survey.core.container.depth if furniture else _NONE)
+        self._put(container.classed_depth - focus_depth)
 
     def _describe_place(self, index: i64) -> None:
         survey = self._survey
-        candidates, before = survey.outline.candidates, survey.mass_before
-        self._put(candidates[index - 1].logit if index else _NONE)
-        self._put(candidates[index + 1].logit if index + 1 < len(candidates) else _NONE)
-        self._put(_share(before[index], self._whole.mass))
+        candidates, before = survey.outline.candidates, survey.expected_before
+        count, prose = self._whole.end, survey.prose_before
+        self._put(candidates[index - 1].guess if index else _NONE)
+        self._put(candidates[index + 1].guess if index + 1 < count else _NONE)
+        self._put(candidates[index - 1].size if index else _NONE)
+        self._put(candidates[index + 1].size if index + 1 < count else _NONE)
+        self._put(share(before[index], self._whole.expected))
+        self._put(prose[min(index + 1 + _NEARBY, count)] - prose[index + 1])
+        self._put(prose[index] - prose[max(index - _NEARBY, i64(0))])
         self._put(_distance(index, survey.core))
         self._put(_distance(index, survey.prose_core))
-        self._put(_distance(index, survey.best))
+        self._put(_distance(index, survey.focus))
         title = survey.title
         self._put(index - title if title >= 0 else _NONE)
         self._put(before[index] - before[title] if title >= 0 else _NONE)
         heading = survey.headings[index]
         self._put(candidates[heading].text_weight if heading >= 0 else _NONE)
-        self._put(candidates[heading].logit if heading >= 0 else _NONE)
+        self._put(candidates[heading].guess if heading >= 0 else _NONE)
         self._put(candidates[heading].block.level if heading >= 0 else _NONE)
+        self._put(index - heading if heading >= 0 else _NONE)
 
     def _put(self, value: i64) -> None:
-        self.row[self.width] = value
+        self._row[self.width] = value
         self.width += 1

@@ -1,30 +1,22 @@
-"""What was learnt: weights for hashed words, and gradient-boosted trees. All in integers.
+"""What was learnt: weights for hashed words, and forests of boosted trees. All in integers."""
 
-The file is zlib-compressed: the two word tables, then the trees as little-endian 64-bit cells.
-`bench/train.py` writes it.
-"""
-
-import os
-import zlib
-from functools import cache
 from math import exp
 from typing import Final, final
 
-from librt.strings import read_i8, read_i64_le
+from librt.strings import read_i8, read_i32_le
 from librt.vecs import vec
 from mypy_extensions import i64
 
 SLOTS: Final = 1 << 16
-LOGIT_UNIT: Final = 64  # a word's weight of 64 multiplies the odds by e
+LOGIT_UNIT: Final = 64  # a logit of 64 multiplies the odds by e
 CERTAIN: Final = 1000  # chances and shares are in thousandths
 
-# Trees come in pairs, and are complete. A tree's cell n holds `threshold << 8 | feature` and has
-# the children 2n and 2n + 1; the second half holds the leaves. A pair's two cells 0 bound the sum
-# of the trees before it: outside them the verdict is clear, and no more trees are asked.
+# Trees are complete, and come in fours. A tree's cell n holds `threshold << 8 | feature` and has
+# the children 2n and 2n + 1; the second half of the cells holds the leaves.
 TREE_DEPTH: Final = 5
 TREE_CELLS: Final = 64
-LEAF_SHIFT: Final = 4  # leaves are this many bits finer than word weights
-_CLEAR_LOGIT: Final = 170  # a chance of 93%
+LEAF_SHIFT: Final = 4  # leaves are this many bits finer than logits
+_CLEAR_SUM: Final = 210 << LEAF_SHIFT  # a chance of 96%: later trees hardly ever reverse it
 
 _LARGEST_LOGIT: Final = 8 * LOGIT_UNIT
 _CHANCES: Final = vec[i64](
@@ -39,19 +31,62 @@ def chance_of(logit: i64) -> i64:
     return _CHANCES[min(max(logit + _LARGEST_LOGIT, i64(0)), i64(2 * _LARGEST_LOGIT))]
 
 
+def share(part: i64, whole: i64) -> i64:
+    return part * CERTAIN // (whole + 1)
+
+
 def slot_of(hashed: i64) -> i64:
-    return (hashed * 0x9E3779B1 >> 20) & (SLOTS - 1)
+    return ((hashed ^ hashed >> 27) & 0x7FFFFFFF) * 0x9E3779B1 >> 20 & SLOTS - 1
+
+
+def sum_leaves(cells: vec[i64], bound: i64, row: vec[i64]) -> i64:
+    """The sum of the leaves that the row reaches, or of as many as take it past the bound."""
+    total: i64 = 0
+    first: i64 = 0
+    while first < len(cells) and -bound < total < bound:
+        # Four trees at a time, and no branches, so that the processor overlaps their steps.
+        second, third = first + TREE_CELLS, first + 2 * TREE_CELLS
+        fourth = first + 3 * TREE_CELLS
+        a: i64 = 1
+        b: i64 = 1
+        c: i64 = 1
+        d: i64 = 1
+        while a < TREE_CELLS // 2:
+            cell = cells[first + a]
+            a = 2 * a - ((cell >> 8) - row[cell & 0xFF] >> 63)
+            cell = cells[second + b]
+            b = 2 * b - ((cell >> 8) - row[cell & 0xFF] >> 63)
+            cell = cells[third + c]
+            c = 2 * c - ((cell >> 8) - row[cell & 0xFF] >> 63)
+            cell = cells[fourth + d]
+            d = 2 * d - ((cell >> 8) - row[cell & 0xFF] >> 63)
+        total += cells[first + a] + cells[second + b] + cells[third + c] + cells[fourth + d]
+        first += 4 * TREE_CELLS
+    return total
+
+
+@final
+class Forest:
+    def __init__(self, data: bytes) -> None:
+        """`data` has the cells, as little-endian integers of 32 bits."""
+        self._cells: Final = vec[i64]([i64(read_i32_le(data, at)) for at in range(0, len(data), 4)])
+
+    def logit(self, row: vec[i64]) -> i64:
+        return sum_leaves(self._cells, 1 << 40, row) >> LEAF_SHIFT
+
+    def rough_logit(self, row: vec[i64]) -> i64:
+        """Asks no more trees once the answer is clear."""
+        return sum_leaves(self._cells, _CLEAR_SUM, row) >> LEAF_SHIFT
 
 
 @final
 class Model:
-    def __init__(self, data: bytes) -> None:
-        self._markup: Final = data[: 2 * SLOTS]  # in each slot, a near weight and a far one
-        self._text: Final = data[2 * SLOTS : 3 * SLOTS]
-        self._cells: Final = vec[i64](
-            [read_i64_le(data, at) for at in range(3 * SLOTS, len(data), 8)]
-        )
-        self.is_tracing = False  # training needs to know which slots were looked up
+    def __init__(self, words: bytes, forests: dict[str, bytes]) -> None:
+        self._markup: Final = words[: 2 * SLOTS]  # in each slot, a near weight and a far one
+        self._text: Final = words[2 * SLOTS :]
+        self.content: Final = Forest(forests["content"])  # whether a block is content
+        self.manual: Final = Forest(forests["manual"])  # whether a page is part of a manual
+        self.quality: Final = Forest(forests["quality"])  # how well a page was extracted
 
     def near_weight(self, slot: i64) -> i64:
         return i64(read_i8(self._markup, 2 * slot))
@@ -61,34 +96,3 @@ class Model:
 
     def text_weight(self, slot: i64) -> i64:
         return i64(read_i8(self._text, slot))
-
-    def judge(self, row: vec[i64], is_suspect: bool) -> i64:
-        """The chance that a block is content. A suspect one must convince every tree."""
-        cells = self._cells
-        total: i64 = 0
-        tree: i64 = 0
-        while tree < len(cells):
-            twin = tree + TREE_CELLS
-            if total < cells[tree]:
-                return chance_of(min(total >> LEAF_SHIFT, i64(-_CLEAR_LOGIT)))
-            if total > cells[twin] and not is_suspect:
-                return chance_of(max(total >> LEAF_SHIFT, i64(_CLEAR_LOGIT)))
-            # Two trees at a time, and no branches, so that the processor overlaps their steps.
-            one: i64 = 1
-            other: i64 = 1
-            while one < TREE_CELLS // 2:
-                cell = cells[tree + one]
-                one = 2 * one - ((cell >> 8) - row[cell & 0xFF] >> 63)
-                cell = cells[twin + other]
-                other = 2 * other - ((cell >> 8) - row[cell & 0xFF] >> 63)
-            total += cells[tree + one] + cells[twin + other]
-            tree = twin + TREE_CELLS
-        return chance_of(total >> LEAF_SHIFT)
-
-
-@cache
-def load_model() -> Model:
-    from page2md.core.content import main
-
-    with open(os.path.join(main.__path__[0], "model.bin"), "rb") as file:
-        return Model(zlib.decompress(file.read()))

@@ -1,7 +1,7 @@
-"""How a window's blocks group, and the totals of each group.
+"""The tree of a window's blocks, and the totals of each group in it.
 
-A group is a container in which two neighbouring blocks meet, so wrappers make none, and there
-are fewer groups than blocks.
+A group is a container in which two neighbouring blocks meet, so wrappers make none, and there are
+fewer groups than blocks. A heading and its section are a group too, whatever the markup.
 """
 
 from typing import Final, final
@@ -10,56 +10,50 @@ from mypy_extensions import i64, mypyc_attr
 
 from page2md.core.content.main.candidates import Candidate
 from page2md.core.content.main.containers import Container
+from page2md.core.markdown.blocks import HEADING
+
+_LEVELS: Final = 8  # a group's rank is its container's depth times this, plus its heading's level
 
 
 @final
 @mypyc_attr(acyclic=True)
 class Group:
-    def __init__(self, container: Container, first: i64) -> None:
+    def __init__(self, container: Container, rank: i64, first: i64) -> None:
         self.container: Final = container
-        self.depth = container.depth
+        self.rank = rank  # higher than its parent's
         self.parent: Group | None = None
         self.first = first  # it holds the blocks from `first` up to `end`
         self.end = first
         self.size: i64 = 0
         self.link_size: i64 = 0
-        self.mass: i64 = 0
+        self.expected: i64 = 0
         self.prose: i64 = 0
-        self.merit: i64 = 0  # the mass of its own blocks, and half of its children's merit
+        self.focus: i64 = 0  # the content expected of its own blocks, and half its children's focus
         self.images: i64 = 0
         # Filled in by the survey.
-        self.best_merit: i64 = 0  # among it and its ancestors
-        self.title_kin: i64 = 0  # the size of the innermost of those that holds the title
-        self.is_trunk = False  # it has half of the page's mass
-        self.trunk_mass: i64 = 0
-        self.branch: Group | None = None  # its outermost ancestor that is no trunk
-        # Filled in by `count_kept`.
+        self.best_focus: i64 = 0  # among it and its ancestors
+        self.size_with_title: i64 = 0  # of the innermost of those that holds the title
+        self.holds_most = False  # of the content that is expected of the page
+        self.expected_around: i64 = 0  # of the innermost ancestor that does
+        self.branch: Group | None = None  # its outermost ancestor that does not
+        # Filled in by the labelling.
+        self.gain: i64 = 0  # of keeping it over dropping it
+        self.is_kept = False
         self.kept_size: i64 = 0
-        self.first_kept: i64 = -1
-        self.last_kept: i64 = -1
 
     def holds(self, index: i64) -> bool:
         return self.first <= index < self.end
 
-    def surroundings(self) -> "Group":
-        """The innermost group that holds this one and a kept block."""
-        group = self
-        while group.last_kept < 0 and group.parent is not None:
-            group = group.parent
-        return group
-
-    def note_kept(self, first: i64, last: i64, size: i64) -> None:
-        self.first_kept = first if self.last_kept < 0 else min(self.first_kept, first)
-        self.last_kept = max(self.last_kept, last)
-        self.kept_size += size
+    def is_section(self) -> bool:
+        return self.rank & _LEVELS - 1 != 0
 
     def take_block(self, candidate: Candidate) -> None:
         self.end += 1
         self.size += candidate.size
-        self.link_size += candidate.block.link_chars
-        self.mass += candidate.mass
+        self.link_size += candidate.size * candidate.link_share >> 10
+        self.expected += candidate.expected
         self.prose += candidate.prose
-        self.merit += candidate.mass
+        self.focus += candidate.expected
         self.images += candidate.block.images
 
     def take_group(self, child: "Group") -> None:
@@ -67,9 +61,9 @@ class Group:
         self.end = child.end
         self.size += child.size
         self.link_size += child.link_size
-        self.mass += child.mass
+        self.expected += child.expected
         self.prose += child.prose
-        self.merit += child.merit >> 1
+        self.focus += child.focus if child.container is self.container else child.focus >> 1
         self.images += child.images
 
 
@@ -79,30 +73,41 @@ class Outline:
         self.candidates: Final = candidates
         self.homes: Final[list[Group]] = []  # the innermost group of each block
         self.groups: Final[list[Group]] = []  # children before their parents
-        self.whole: Final = Group(page, 0)
-        stack = [self.whole]
+        self.whole: Final = Group(page, 0, 0)
+        self._open: Final = [self.whole]
         count: i64 = len(candidates)
         for index in range(count):
             meeting = candidates[index + 1].shared if index + 1 < count else page
-            if stack[-1].depth < meeting.depth:
-                stack.append(Group(meeting, index))
-            top = stack[-1]
-            top.take_block(candidates[index])
-            self.homes.append(top)
-            while top.depth > meeting.depth:
-                closed = stack.pop()
-                self.groups.append(closed)
-                if stack[-1].depth < meeting.depth:
-                    stack.append(Group(meeting, closed.first))
-                top = stack[-1]
-                top.take_group(closed)
+            rank = self._rank_after(index, meeting) if index + 1 < count else i64(0)
+            self._place(index, meeting, rank)
         self.groups.append(self.whole)
 
-    def count_kept(self) -> None:
-        for index in range(i64(len(self.candidates))):
-            candidate = self.candidates[index]
-            if candidate.is_kept:
-                self.homes[index].note_kept(index, index, candidate.size)
-        for group in self.groups:
-            if group.parent is not None and group.last_kept >= 0:
-                group.parent.note_kept(group.first_kept, group.last_kept, group.kept_size)
+    def _rank_after(self, index: i64, meeting: Container) -> i64:
+        """Of the group in which a block meets the next: a section of `meeting`, or itself."""
+        base = meeting.depth * _LEVELS
+        block, following = self.candidates[index].block, self.candidates[index + 1].block
+        limit = base + (following.level if following.kind == HEADING else _LEVELS)
+        is_last_of_group = self._open[-1].rank >= base + _LEVELS
+        if block.kind == HEADING and base + block.level < limit and not is_last_of_group:
+            return base + block.level
+        position: i64 = len(self._open) - 1
+        while self._open[position].rank >= limit:
+            position -= 1
+        return max(self._open[position].rank, base)
+
+    def _place(self, index: i64, meeting: Container, rank: i64) -> None:
+        stack = self._open
+        top = stack[-1]
+        if top.rank < rank:
+            top = Group(meeting, rank, index)
+            stack.append(top)
+        top.take_block(self.candidates[index])
+        self.homes.append(top)
+        while top.rank > rank:
+            closed = stack.pop()
+            self.groups.append(closed)
+            top = stack[-1]
+            if top.rank < rank:
+                top = Group(meeting, rank, closed.first)
+                stack.append(top)
+            top.take_group(closed)

@@ -1,50 +1,63 @@
-"""What can be said of a window as a whole: its title, its core, and which blocks are alike."""
+"""What can be said of a window as a whole: its title, its core, its records, and its likenesses."""
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i64
 
+from page2md.core.base.numbers import zeros
+from page2md.core.content import roles
 from page2md.core.content.chooser import is_h1
-from page2md.core.content.main import marks
 from page2md.core.content.main.candidates import Candidate
-from page2md.core.content.main.model import slot_of
+from page2md.core.content.main.cards import find_listings
 from page2md.core.content.main.outline import Group, Outline
-from page2md.core.markdown.blocks import HEADING
+from page2md.core.content.main.posts import find_posts
+from page2md.core.content.main.tallies import Tallies
+from page2md.core.content.main.words import HAS_DATE, HAS_PRICE
+from page2md.core.markdown.blocks import CODE, HEADING, TABLE
+
+_LONGEST_TITLE: Final = 200
 
 
 @final
-class Kinds:
-    """Totals for the blocks that have a key in common."""
+class Census:
+    """How many blocks of each sort a window has."""
 
-    def __init__(self, count: i64) -> None:
-        slots: i64 = 16
-        while slots < 2 * count:
-            slots *= 2
-        self.of_block: Final = vec[i64]([0] * count)  # the number of each block's kind
-        self.counts: Final = vec[i64]([0] * (count + 1))
-        self.sizes: Final = vec[i64]([0] * (count + 1))
-        self.masses: Final = vec[i64]([0] * (count + 1))
-        self.top_mass: i64 = 0
-        self._keys: Final = vec[i64]([0] * (count + 1))
-        self._table: Final = vec[i64]([0] * slots)
+    def __init__(self) -> None:
+        self.code: i64 = 0
+        self.tables: i64 = 0
+        self.terms: i64 = 0
+        self.headings: i64 = 0
+        self.anchored_headings: i64 = 0
+        self.dates: i64 = 0
+        self.prices: i64 = 0
+        self.paging_lines: i64 = 0
+        self.in_furniture: i64 = 0
+        self.roles: i64 = 0  # all that occur
+        self.depths: i64 = 0
+        self.main_expected: i64 = 0
+        self.article_expected: i64 = 0
+        self.comments_expected: i64 = 0
 
-    def add(self, index: i64, key: i64, candidate: Candidate) -> i64:
-        """Return how many blocks of its kind came before."""
-        table = self._table
-        slot = slot_of(key) & (len(table) - 1)
-        while table[slot] and self._keys[table[slot]] != key:
-            slot = (slot + 1) & (len(table) - 1)
-        if table[slot] == 0:
-            table[slot] = index + 1
-            self._keys[index + 1] = key
-        kind = table[slot]
-        self.of_block[index] = kind
-        self.counts[kind] += 1
-        self.sizes[kind] += candidate.size
-        self.masses[kind] += candidate.mass
-        self.top_mass = max(self.top_mass, self.masses[kind])
-        return self.counts[kind] - 1
+    def count(self, candidate: Candidate) -> None:
+        block, container = candidate.block, candidate.container
+        if block.kind == HEADING:
+            self.headings += 1
+            self.anchored_headings += 1 if len(block.anchor) > 0 else 0
+        self.code += 1 if block.kind == CODE else 0
+        self.tables += 1 if block.kind == TABLE else 0
+        self.terms += 1 if block.keeps_with_next else 0
+        self.paging_lines += 1 if block.has_paging_link else 0
+        self.dates += 1 if candidate.numbers & HAS_DATE else 0
+        self.prices += 1 if candidate.numbers & HAS_PRICE else 0
+        self.in_furniture += 1 if container.furniture_depth else 0
+        self.roles |= container.roles
+        self.depths += container.depth
+        if container.roles & roles.MAIN:
+            self.main_expected += candidate.expected
+        if container.roles & roles.ARTICLE:
+            self.article_expected += candidate.expected
+        if container.roles & roles.COMMENTS:
+            self.comments_expected += candidate.expected
 
 
 @final
@@ -52,19 +65,22 @@ class Survey:
     def __init__(self, outline: Outline) -> None:
         count: i64 = len(outline.candidates)
         self.outline: Final = outline
-        self.paths: Final = Kinds(count)  # blocks reached by the same names and classes
-        self.cards: Final = Kinds(count)  # blocks whose groups are
-        self.texts: Final = Kinds(count)
-        self.copies_before: Final = vec[i64]([0] * count)
-        self.mass_before: Final = vec[i64]([0] * count)
-        self.headings = vec[i64]([0] * count)  # the last before each block, or -1
-        self.title: i64 = -1  # the heading most like the page's title
-        self.main_mass: i64 = 0
-        self.article_mass: i64 = 0
+        self.census: Final = Census()
+        self.paths: Final = Tallies(count)  # blocks reached by the same names and classes
+        self.home_paths: Final = Tallies(count)  # blocks whose groups are
+        self.texts: Final = Tallies(count)
+        self.copies_before: Final = zeros(count)
+        self.expected_before: Final = zeros(count + 1)
+        self.prose_before: Final = zeros(count + 1)
+        self.headings: Final = zeros(count)  # the last before each block, or -1
+        self.title: i64 = -1  # the block most like the page's title
+        self.title_fit: i64 = 0
         # Three opinions on which group is the content.
         self.core = outline.whole
         self.prose_core = outline.whole
-        self.best = outline.whole
+        self.focus = outline.whole
+        self.posts = find_posts(outline)
+        self.listings = find_listings(outline)
 
     def complete(self) -> None:
         self._survey_blocks()
@@ -74,53 +90,55 @@ class Survey:
 
     def _survey_blocks(self) -> None:
         candidates = self.outline.candidates
-        best_fit: i64 = 0
         heading: i64 = -1
-        mass: i64 = 0
         for index in range(i64(len(candidates))):
             candidate = candidates[index]
-            self.paths.add(index, candidate.container.path, candidate)
-            self.cards.add(index, self.outline.homes[index].container.path, candidate)
-            self.copies_before[index] = self.texts.add(index, candidate.fingerprint, candidate)
-            self.mass_before[index] = mass
+            size, expected = candidate.size, candidate.expected
+            self.census.count(candidate)
+            self.paths.add(candidate.container.path, size, expected)
+            self.home_paths.add(self.outline.homes[index].container.path, size, expected)
+            self.copies_before[index] = self.texts.add(candidate.fingerprint, size, expected)
+            self.expected_before[index + 1] = self.expected_before[index] + expected
+            self.prose_before[index + 1] = self.prose_before[index] + candidate.prose
             self.headings[index] = heading
-            mass += candidate.mass
-            if candidate.container.marks & marks.MAIN:
-                self.main_mass += candidate.mass
-            if candidate.container.marks & marks.ARTICLE:
-                self.article_mass += candidate.mass
             if candidate.block.kind == HEADING:
                 heading = index
-                fit = _fit_as_title(candidate)
-                if fit > best_fit:
-                    best_fit = fit
-                    self.title = index
+            fit = _fit_as_title(candidate)
+            if fit > self.title_fit:
+                self.title_fit = fit
+                self.title = index
 
     def _survey_group(self, group: Group) -> None:
-        if _gain(group.mass, group) >= _gain(self.core.mass, self.core):
+        if _purity(group.expected, group) >= _purity(self.core.expected, self.core):
             self.core = group
-        if _gain(group.prose, group) >= _gain(self.prose_core.prose, self.prose_core):
+        if _purity(group.prose, group) >= _purity(self.prose_core.prose, self.prose_core):
             self.prose_core = group
-        if group.merit > self.best.merit:
-            self.best = group
+        if group.focus > self.focus.focus:
+            self.focus = group
         parent = group.parent or group
-        group.best_merit = max(group.merit, parent.best_merit)
-        group.title_kin = group.size if group.holds(self.title) else parent.title_kin
-        group.is_trunk = 2 * group.mass >= self.outline.whole.mass
-        group.trunk_mass = group.mass if group.is_trunk else parent.trunk_mass
-        if not parent.is_trunk:
+        group.best_focus = max(group.focus, parent.best_focus)
+        group.size_with_title = group.size if group.holds(self.title) else parent.size_with_title
+        group.holds_most = 2 * group.expected >= self.outline.whole.expected
+        group.expected_around = group.expected if group.holds_most else parent.expected_around
+        if not parent.holds_most:
             group.branch = parent.branch or parent
 
 
-def _gain(good_size: i64, group: Group) -> i64:
+def _purity(good_size: i64, group: Group) -> i64:
     """Three for each good character, less two for each other."""
     return 5 * good_size - 2 * group.size
 
 
-def _fit_as_title(heading: Candidate) -> i64:
-    if heading.size == 0:
+def _fit_as_title(candidate: Candidate) -> i64:
+    block = candidate.block
+    if candidate.size == 0 or block.kind > HEADING or block.chars > _LONGEST_TITLE:
         return 0
-    fit: i64 = max(3 * heading.title_words - heading.words, i64(0))
-    fit = fit + 8 if is_h1(heading.block) else fit // 3
-    may_be_logo = heading.container.marks & marks.LANDMARKS != 0 or heading.link_share > 0
+    fit: i64 = max(3 * candidate.title_words - candidate.words, i64(0))
+    if is_h1(block):
+        fit = 3 * fit + 16
+    elif block.kind == HEADING:
+        fit = 2 * fit
+    elif candidate.title_words < candidate.words or candidate.words < 3:
+        return 0
+    may_be_logo = candidate.container.roles & roles.LANDMARKS != 0 or candidate.link_share > 0
     return fit // 2 if may_be_logo else fit

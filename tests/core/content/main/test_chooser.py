@@ -3,7 +3,7 @@ import re
 import pytest
 
 import page2md
-from page2md.core.content.main.chooser import MOST_BLOCKS
+from page2md.core.content.main.window import MOST_BLOCKS
 from page2md.core.conventions.consent import CONSENT_CLASSES, CONSENT_IDS
 
 SIZES = pytest.mark.parametrize(("paragraphs", "links"), [(3, 4), (14, 60)], ids=["small", "usual"])
@@ -105,6 +105,10 @@ class TestTitle:
         kept = markdown(site(f"<div><{name}>Island ferry</{name}>{prose(3)}</div>"))
         assert kept.startswith("# Island ferry\n\nThe ferry")
 
+    def test_keeps_the_anchor_of_the_heading_that_it_replaces(self, site, prose):
+        html = site(f"<div><h2 id=top>Island ferry</h2>{prose(3)}</div>")
+        assert next(iter(page2md.sections(html))).anchor == "top"
+
     def test_a_logo_is_not_it(self, prose, markdown):
         html = f"<title>Ferry</title><header><h1><a href=/>Port</a></h1></header>{prose(3)}"
         assert markdown(html).startswith("# Ferry\n\nThe ferry")
@@ -163,6 +167,10 @@ class TestLongDocuments:
         assert kept.endswith("\nFin\n")
         assert "Menu" not in kept
 
+    def test_unclosed_elements_lose_nothing(self, prose, markdown):
+        html = "".join(f"<div>{prose(1, n)}" for n in range(700))
+        assert notes(markdown(html)) == list(range(700))
+
     def test_output_starts_before_the_input_ends(self, prose):
         with page2md.Converter() as converter:
             assert "Note0." in "".join(converter.feed(prose(MOST_BLOCKS + 30)))
@@ -183,3 +191,14 @@ def test_a_page_behind_a_dialog(prose, markdown):
         f"<div aria-hidden=true>{prose(3)}</div><div role=dialog><p>Join our club today.</p></div>"
     )
     assert markdown(html) == markdown(prose(3), content="all")
+
+
+def test_confidence_is_lower_for_a_page_of_scraps(site, prose):
+    article = page2md.convert(site(f"<article><h1>Island ferry</h1>{prose(12)}</article>"))
+    scraps = page2md.convert(site("<div><a href=/a>Offers</a></div><div>Loading</div>"))
+    assert 0 <= scraps.confidence < 0.7 < article.confidence <= 1
+
+
+@pytest.mark.parametrize("content", ["all", "landmark"])
+def test_there_is_no_confidence_without_a_model(prose, content):
+    assert page2md.convert(prose(3), content=content).confidence is None

@@ -1,0 +1,133 @@
+"""Shows pages to the product's own code, and notes what its model would be asked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from labels import label_blocks
+from scipy import sparse
+
+from examples import Example
+from page2md.api.convert import Stream
+from page2md.api.inputs import document_of
+from page2md.core.content.main.markup import FAR_DECAY, NEAR_DECAY, MarkupWords
+from page2md.core.content.main.model import SLOTS, Model, slot_of
+from page2md.core.content.main.recording import Recording
+from page2md.core.content.main.survey import Survey
+from page2md.core.content.main.window import Window
+from page2md.core.content.main.words import Words
+from page2md.core.html.tag import Tag
+from page2md.core.markdown.blocks import CODE
+from page2md.errors import WarningLog
+from page2md.options import Options
+
+NO_FORESTS = {"content": b"", "manual": b"", "quality": b""}
+_BLANK = Model(bytes(3 * SLOTS), NO_FORESTS)
+_BLOCK_WORDS = 5  # a block counts as this many more words, since a short one can leave a hole
+_MANUAL_BLOCK_WORDS = 30
+_PAGE_WEIGHTS = {"fundus": 2, "magic-article": 2.5, "magic-forum": 2, "debian": 0.5}
+
+
+@dataclass
+class Clues:
+    """A page's blocks as the word weights see them.
+
+    Columns of `markup` are slots; `own` has the markup's slots and then the text's.
+    """
+
+    markup: sparse.csr_array  # a row for each container
+    near: sparse.csr_array  # how much of each container's weights reach each block
+    far: sparse.csr_array
+    own: sparse.csr_array
+
+
+class Observation:
+    """A page that was converted once, and can be surveyed under any model."""
+
+    def __init__(self, example: Example) -> None:
+        self.example = example
+        self._recording = Recording()
+        options = Options(encoding=example.encoding, base_url=example.url)
+        Stream(document_of(example.html), options, self._make_chooser).page()
+        self._title, self._summary = self._metadata.title, self._metadata.named("description")
+        del self._metadata
+        survey = self.survey(_BLANK)
+        candidates = survey.outline.candidates if survey else []
+        self.labels, self.lengths = label_blocks(example, candidates)
+        self.rows, self.weights = self._sample()
+        self.clues = self._clues([candidates[row] for row in self.rows])
+
+    def survey(self, model: Model) -> Survey | None:
+        window = Window(model)
+        self._recording.replay(window)
+        window.fallbacks.decide(WarningLog())
+        return window.survey(window.take(True), self._title, self._summary)
+
+    def _make_chooser(self, context, content, layout) -> Recording:
+        self._metadata = context.metadata
+        return self._recording
+
+    def _sample(self, lightest: float = 0.006) -> tuple[np.ndarray, np.ndarray]:
+        """The blocks to learn from, and roughly what each can do to the page's score.
+
+        Light blocks are drawn in proportion to their weight.
+        """
+        example = self.example
+        is_known = ~np.isnan(self.labels) & (self.lengths > 0)
+        extra = _MANUAL_BLOCK_WORDS if example.is_manual else _BLOCK_WORDS
+        sizes = np.where(is_known, self.lengths + extra, 0)
+        true_size = sizes @ np.nan_to_num(self.labels)
+        if not example.is_trusted or true_size < 20:
+            return np.zeros(0, int), np.zeros(0)
+        scale = max(true_size, sizes.sum() / 10)
+        if example.is_manual:  # any one stray block fails such a page, however long it is
+            scale = np.where(self.labels > 0.5, scale, min(scale, 1500))
+        weights = sizes / scale * _PAGE_WEIGHTS.get(example.corpus, 1)
+        draws = np.random.default_rng(example.fold(1 << 30, example.name)).random(len(weights))
+        rows = np.flatnonzero(draws * lightest < weights)
+        return rows, np.maximum(weights[rows], lightest)
+
+    def _clues(self, candidates: list) -> Clues:
+        tags: list[bytes] = []
+        path: tuple[int, ...] = ()
+        paths = {}  # the numbers of each block's containers, from the innermost
+        for event in self._recording.events:
+            if event is None:
+                path = path[1:]
+            elif type(event) is tuple:
+                path = (len(tags), *path)
+                tags.append(event[0])
+            else:
+                paths[id(event)] = path
+        numbers: dict[bytes, int] = {}
+        ancestries = [
+            [numbers.setdefault(tags[n], len(numbers)) for n in paths[id(candidate.block)]]
+            for candidate in candidates
+        ]
+        steps = np.array([step for ancestry in ancestries for step in range(len(ancestry))])
+        near, far = _counts(ancestries, len(numbers)), _counts(ancestries, len(numbers))
+        near.data[:], far.data[:] = (NEAR_DECAY / 256) ** steps, (FAR_DECAY / 256) ** steps
+        markup_words, tag, words = MarkupWords(), Tag(), Words()
+        markup = [_markup_slots(source, tag, markup_words) for source in numbers]
+        own = [_own_slots(candidate, words) for candidate in candidates]
+        return Clues(_counts(markup, SLOTS), near, far, _counts(own, 2 * SLOTS))
+
+
+def _markup_slots(source: bytes, tag: Tag, words: MarkupWords) -> list[int]:
+    tag.scan(source, 0, len(source))
+    words.read_class(tag)
+    slots = list(words.slots[: words.count])
+    words.read_rest(tag)
+    return slots + list(words.slots[: words.count])
+
+
+def _own_slots(candidate, words: Words) -> list[int]:
+    words.read(b"" if candidate.block.kind == CODE else candidate.block.text)
+    text = [SLOTS + slot_of(hashed) for hashed in words.hashes[: words.count]]
+    return [*candidate.form_slots(), *text]
+
+
+def _counts(rows: list[list[int]], width: int) -> sparse.csr_array:
+    columns = np.array([column for row in rows for column in row], np.int32)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    ones = np.ones(len(columns), np.float32)
+    return sparse.csr_array((ones, columns, starts), shape=(len(rows), width))

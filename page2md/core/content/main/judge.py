@@ -1,0 +1,150 @@
+"""Gives a window's blocks their verdicts, one decision after another."""
+
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from page2md.core.content import roles, verdicts
+from page2md.core.content.chooser import FALLBACKS
+from page2md.core.content.main import cards, units
+from page2md.core.content.main.candidates import Candidate
+from page2md.core.content.main.containers import Container
+from page2md.core.content.main.features import Features
+from page2md.core.content.main.labelling import label
+from page2md.core.content.main.model import CERTAIN, Model, chance_of
+from page2md.core.content.main.posts import is_speech
+from page2md.core.content.main.survey import Survey
+from page2md.core.content.main.threads import ThreadWriter
+
+# What a page's posts are.
+_UNKNOWN: Final = 0
+_THREAD: Final = 1
+_COMMENTS: Final = 2
+
+THREAD_CHANCE: Final = 450  # the mean chance of their speech from which posts are the content
+_SHORTEST_ARTICLE: Final = 200
+_NOT_PLAIN: Final = roles.CONSENT | roles.COMMENTS
+
+
+def score(survey: Survey, model: Model) -> i64:
+    """Give each block its logit and its chance. Return the chance that the page is a manual's."""
+    features = Features(survey)
+    manual_chance = chance_of(model.manual.logit(features.describe_page()))
+    candidates = survey.outline.candidates
+    for index in range(i64(len(candidates))):
+        candidate = candidates[index]
+        if candidate.size == 0:
+            continue
+        if candidate.is_plain_menu_item() and not survey.core.holds(index):
+            candidate.logit = candidate.guess
+        else:
+            candidate.logit = model.content.rough_logit(features.describe(index))
+        candidate.chance = chance_of(candidate.logit)
+    return manual_chance
+
+
+@final
+class Judge:
+    """One object serves a page's windows in turn."""
+
+    def __init__(self, wants_comments: bool) -> None:
+        self.first_comment: Candidate | None = None  # kept, and in need of a heading
+        self._wants_comments: Final = wants_comments
+        self._threads: Final = ThreadWriter()
+        self._posts: i64 = _UNKNOWN
+        self._is_first = True
+        self._region: Container | None = None  # of a document that is longer than a window
+
+    def is_in_document(self) -> bool:
+        return self._region is not None
+
+    def continues_document(self, container: Container) -> bool:
+        """Whether a block is plainly part of a long document, so that it need not wait."""
+        region = self._region
+        if region is None or container.furniture_depth > region.depth:
+            return False
+        is_plain = not container.regions & FALLBACKS and not container.roles & _NOT_PLAIN
+        return is_plain and container.is_inside(region)
+
+    def decide(self, survey: Survey, manual_chance: i64, is_last: bool) -> None:
+        outline = survey.outline
+        is_manual = 2 * manual_chance > CERTAIN
+        region = label(survey, manual_chance)
+        if self._region is not None:
+            for candidate in outline.candidates:
+                if self.continues_document(candidate.container):
+                    candidate.verdict = verdicts.REGION
+        if not is_manual:
+            self._settle_posts(survey, self._settle_offers(survey))
+        if survey.census.roles & roles.RECIPE:
+            units.keep_ingredients(outline, region)
+        if survey.title >= 0 and self._is_first:
+            if not is_manual and self._posts != _THREAD:
+                units.drop_next_stories(survey)
+            units.keep_title(survey)
+        units.join_units(survey, region)
+        units.drop_strays(survey)
+        self._is_first = False
+        is_document = self._posts == _UNKNOWN and not survey.listings
+        if not is_last and is_document and 2 * region.kept_size > outline.whole.size:
+            self._remember(region.container)
+
+    def _remember(self, region: Container) -> None:
+        is_new = self._region is None or not region.is_inside(self._region)
+        if is_new and not region.roles & roles.LANDMARKS:
+            self._region = region
+
+    def _settle_offers(self, survey: Survey) -> bool:
+        """Return whether the page sells one product."""
+        outline, listings = survey.outline, survey.listings
+        price: i64 = -1
+        if survey.census.prices and survey.title >= 0 and self._is_first:
+            price = cards.find_product_price(outline, survey.title)
+        if price >= 0:
+            cards.keep_price(outline.candidates, price)
+        is_product = price >= 0 and outline.candidates[price].record == 0
+        for listing in listings:
+            is_wanted = listing is listings[0] and not is_product
+            is_wanted = is_wanted and cards.is_catalogue(outline, listing, survey.title)
+            cards.settle_listing(outline.candidates, listing, is_wanted)
+        return is_product
+
+    def _settle_posts(self, survey: Survey, is_product: bool) -> None:
+        candidates = survey.outline.candidates
+        posts = survey.posts
+        if not posts:
+            return
+        if self._posts == _UNKNOWN:
+            self._posts = _THREAD if not is_product and _is_thread(survey) else _COMMENTS
+            if self._posts == _THREAD:
+                self._threads.write_opening(survey, posts[0].first)
+        if self._posts == _THREAD or (self._wants_comments and _are_comments(survey)):
+            self._threads.write(survey, posts)
+        else:
+            for post in posts:
+                for index in range(post.first, post.end):
+                    candidates[index].verdict = verdicts.COMMENT
+
+
+def _is_thread(survey: Survey) -> bool:
+    """Posts are the content if the model takes them for it, or if the page has little else."""
+    candidates = survey.outline.candidates
+    size: i64 = 0
+    likely: i64 = 0
+    kept_elsewhere = survey.outline.whole.kept_size
+    for post in survey.posts:
+        for candidate in candidates[post.first : post.end]:
+            kept_elsewhere -= candidate.size if candidate.is_kept() else 0
+            if is_speech(candidate):
+                weight = min(candidate.size, i64(_SHORTEST_ARTICLE))
+                size += weight
+                likely += weight * candidate.chance
+    is_alone = kept_elsewhere < _SHORTEST_ARTICLE and survey.census.prices == 0
+    return likely >= THREAD_CHANCE * size or is_alone
+
+
+def _are_comments(survey: Survey) -> bool:
+    """Not the latest comments on other pages, which a sidebar may list."""
+    key = survey.outline.candidates[survey.posts[0].key]
+    is_marked = key.container.roles & (roles.COMMENTS | roles.POST) != 0
+    return survey.posts[0].first > survey.title and (is_marked or not key.container.furniture_depth)

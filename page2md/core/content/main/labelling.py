@@ -1,0 +1,197 @@
+"""Labels the tree: which subtrees are kept, given the evidence on each block.
+
+The best labelling has the most evidence on its side, less a cost for each subtree whose label is
+not its parent's. So a weak block follows its surroundings, and what goes, goes whole. One pass up
+the tree and one down find it.
+"""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from page2md.core.base.numbers import zeros
+from page2md.core.content import roles, verdicts
+from page2md.core.content.main.candidates import SENTENCE, Candidate
+from page2md.core.content.main.model import CERTAIN, LOGIT_UNIT
+from page2md.core.content.main.outline import Group, Outline
+from page2md.core.content.main.survey import Survey
+from page2md.core.content.main.tallies import Tallies
+from page2md.core.html import tags
+
+# In logits, times the weight of the shortest block.
+KEEP_COST: Final = 48  # of keeping a subtree in a dropped one
+DROP_COST: Final = 96  # of dropping one in a kept one
+_UNIT_COST: Final = 2000  # of either, between the items of a list, or the parts of a figure
+
+BIAS: Final = -10  # for every block
+REGION_BIAS: Final = 10  # for a block in the region of the content
+MANUAL_BIAS: Final = 4 * LOGIT_UNIT  # and more in a manual, where the shortest line may matter
+LONG_DOCUMENT: Final = 100_000  # characters, from which any page is read as a manual is
+_STRONGEST: Final = 200
+_SIZE_PER_WEIGHT: Final = 80
+_HEAVIEST: Final = 6
+_LONGEST_PAGING: Final = 300
+DOUBT_BIAS: Final = 250  # for every block, if nothing on the page is likely
+_LARGEST_RECORD: Final = 12  # blocks
+
+
+def label(survey: Survey, manual_chance: i64) -> Group:
+    """Give each block its verdict, and return the region of the content."""
+    outline = survey.outline
+    candidates = outline.candidates
+    logits = _pooled_logits(survey)
+    _label_tree(outline, logits)
+    wholeness = max(manual_chance, min(outline.whole.kept_size * CERTAIN // LONG_DOCUMENT, CERTAIN))
+    region = _region(survey, 2 * wholeness > CERTAIN)
+    bias = REGION_BIAS + MANUAL_BIAS * wholeness // CERTAIN
+    is_started = False
+    for index in range(region.first, region.end):
+        candidate = candidates[index]
+        is_started = is_started or index == survey.title or candidate.is_kept()
+        if is_started and not is_furniture_in(candidate, region):
+            logits[index] += bias
+            if _is_bare_prose(candidate, region):
+                logits[index] = max(logits[index], i64(0))
+    _label_tree(outline, logits)
+    for index in range(region.first, region.end):
+        candidate = candidates[index]
+        candidate.verdict = verdicts.REGION if candidate.is_kept() else verdicts.FURNITURE
+    return region
+
+
+def is_furniture_in(candidate: Candidate, region: Group) -> bool:
+    """Whether the markup says so. A class around the whole region says nothing of one block."""
+    return is_paging(candidate) or candidate.container.furniture_depth > region.container.depth
+
+
+def is_paging(candidate: Candidate) -> bool:
+    """A line such as `Next: Valves, Up: Top`."""
+    is_line = candidate.size < _LONGEST_PAGING and candidate.ending != SENTENCE
+    return candidate.block.has_paging_link and is_line
+
+
+def _is_bare_prose(candidate: Candidate, region: Group) -> bool:
+    """Nothing sets it apart from the text around it: no class, no link, no telltale word."""
+    is_bare = candidate.container.classed_depth <= region.container.depth
+    return (
+        is_bare and candidate.prose > 0 and candidate.link_share == 0 and candidate.text_weight > 0
+    )
+
+
+def _pooled_logits(survey: Survey) -> vec[i64]:
+    """The same part of each of some repeated records gets the same logit: their mean."""
+    outline = survey.outline
+    candidates = outline.candidates
+    count: i64 = len(candidates)
+    logits = zeros(count)
+    parts = Tallies(count)
+    doubt = _doubt(candidates)
+    bias = BIAS + DOUBT_BIAS * doubt * doubt // (CERTAIN * CERTAIN)
+    for index in range(count):
+        candidate = candidates[index]
+        logits[index] = min(max(candidate.logit + bias, -_STRONGEST), i64(_STRONGEST))
+        if is_in_record(survey, index):
+            key = candidate.container.path << 1 | (1 if candidate.is_linked() else 0)
+            parts.add(key, 0, logits[index])
+    part: i64 = 0
+    for index in range(count):
+        if is_in_record(survey, index):
+            kind = parts.kinds[part]
+            logits[index] = parts.sums[kind] // parts.counts[kind]
+            part += 1
+    return logits
+
+
+def _doubt(candidates: list[Candidate]) -> i64:
+    """How unsure the model is of the page's likelier text. The more, the more is kept."""
+    likely: i64 = 0
+    doubly_likely: i64 = 0
+    for candidate in candidates:
+        likely += candidate.size * candidate.chance
+        doubly_likely += candidate.size * candidate.chance * candidate.chance
+    return CERTAIN - doubly_likely // (likely + 1)
+
+
+def is_in_record(survey: Survey, index: i64) -> bool:
+    """Whether a block's group is small, has a class, and is one of at least three like it."""
+    home = survey.outline.homes[index]
+    blocks = home.end - home.first
+    container = home.container
+    is_styled = container.classed_depth == container.depth or container.name == tags.LI
+    is_repeated = survey.home_paths.count_like(index) >= 3 * blocks
+    has_text = survey.outline.candidates[index].size > 0
+    is_whole_element = home.parent is not None and home.parent.container is not container
+    return blocks <= _LARGEST_RECORD and is_styled and is_repeated and has_text and is_whole_element
+
+
+def _label_tree(outline: Outline, logits: vec[i64]) -> None:
+    candidates, homes, groups = outline.candidates, outline.homes, outline.groups
+    for group in groups:
+        group.gain = group.kept_size = 0
+    for index in range(i64(len(candidates))):
+        homes[index].gain += _passed_up(_gain(candidates[index], logits[index]), homes[index])
+    for group in groups:
+        if group.parent is not None:
+            group.parent.gain += _passed_up(group.gain, group.parent)
+    outline.whole.is_kept = outline.whole.gain > KEEP_COST
+    for position in range(i64(len(groups)) - 2, -1, -1):
+        group = groups[position]
+        group.is_kept = _is_kept(group.gain, group.parent or group)
+    for index in range(i64(len(candidates))):
+        candidate, home = candidates[index], homes[index]
+        is_kept = _is_kept(_gain(candidate, logits[index]), home)
+        if candidate.size == 0 and candidate.container.furniture_depth > home.container.depth:
+            is_kept = False
+        candidate.verdict = verdicts.SCORE if is_kept else verdicts.OUTSIDE
+        home.kept_size += candidate.size if is_kept else 0
+    for group in groups:
+        if group.parent is not None:
+            group.parent.kept_size += group.kept_size
+
+
+def _gain(candidate: Candidate, logit: i64) -> i64:
+    """Pictures and rules have no words to be judged by, so they follow their group."""
+    if candidate.size == 0:
+        return 0
+    weight = min(_SIZE_PER_WEIGHT + candidate.size, i64(_HEAVIEST * _SIZE_PER_WEIGHT))
+    return logit * weight // _SIZE_PER_WEIGHT
+
+
+def _passed_up(gain: i64, parent: Group) -> i64:
+    """A child can cost its parent no more than it costs to give the child the other label."""
+    if _is_unit(parent):
+        return min(max(gain, i64(-_UNIT_COST)), i64(_UNIT_COST))
+    return min(max(gain, i64(-DROP_COST)), i64(KEEP_COST))
+
+
+def _is_kept(gain: i64, parent: Group) -> bool:
+    if _is_unit(parent):
+        return gain > (-_UNIT_COST if parent.is_kept else _UNIT_COST)
+    return gain > (-DROP_COST if parent.is_kept else KEEP_COST)
+
+
+def _is_unit(group: Group) -> bool:
+    name = group.container.name
+    return name == tags.UL or name == tags.OL or name == tags.DL or name == tags.FIGURE
+
+
+def _region(survey: Survey, is_manual: bool) -> Group:
+    """The innermost element with nearly all that is kept. A manual's also has its title."""
+    outline = survey.outline
+    region = outline.whole
+    for group in outline.groups:
+        if 10 * group.kept_size >= 9 * outline.whole.kept_size > 0:
+            region = group
+            break
+    title = survey.title
+    wants_title = is_manual and title >= 0 and not outline.candidates[title].is_linked()
+    if wants_title and outline.candidates[title].container.roles & roles.LANDMARKS:
+        wants_title = False
+    while region.parent is not None and (
+        region.parent.container is region.container
+        or (wants_title and not region.holds(title))
+        or (is_manual and region.kept_size < outline.whole.kept_size - 200)
+    ):
+        region = region.parent
+    return region

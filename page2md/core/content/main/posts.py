@@ -1,0 +1,219 @@
+"""Finds the posts of a thread, or the comments under an article: records that someone signed."""
+
+from bisect import bisect_left
+from typing import Final
+
+from mypy_extensions import i64
+
+from page2md.core.base.word_table import WordTable
+from page2md.core.content import roles
+from page2md.core.content.main import records
+from page2md.core.content.main.candidates import SHORTEST_PROSE, Candidate
+from page2md.core.content.main.outline import Outline
+from page2md.core.content.main.records import Counter, Record, smallest_with, widest_with_same
+from page2md.core.content.main.words import HAS_DATE, HAS_DIGITS, HAS_PRICE
+from page2md.core.conventions.class_words import ClassScanner
+from page2md.core.markdown.blocks import DEFINITION, HEADING, QUOTE, Block
+
+# How good the evidence is that a block names an author.
+BY_DATE: Final = 1
+BY_CLASS: Final = 2
+BY_PROFILE_LINK: Final = 3
+
+_LONGEST_SIGNING: Final = 140  # a name with a date, a rank and the like
+_LONGEST_NAME: Final = 48
+_DATE_REACH: Final = 12  # blocks
+_MOST_SIGNERS: Final = 3  # of one post: its author, and those who edited it
+_MOST_SHAPES: Final = 6  # that are tried
+_IN_PROFILE_ADDRESSES: Final = """
+    u user users member members memberlist profile profiles profil perfil viewprofile showuser
+    people person author uid userid username usuario membre mitglied benutzer utente
+"""
+_PROFILE_WORDS: Final = WordTable(dict.fromkeys(_IN_PROFILE_ADDRESSES.split(), 1))
+
+
+def find_posts(outline: Outline) -> list[Record]:
+    candidates = outline.candidates
+    dated = [index for index, each in enumerate(candidates) if each.numbers & HAS_DATE]
+    if not dated and not _has_post_role(candidates):
+        return []
+    dates = Counter(dated, len(candidates))
+    shapes = _signings_by_shape(candidates, dates)
+    if not shapes:
+        return []
+    spoken = [index for index, candidate in enumerate(candidates) if is_speech(candidate)]
+    best: list[Record] = []
+    best_fit: i64 = 0
+    for keys in shapes[:_MOST_SHAPES]:
+        speech = Counter(sorted(set(spoken).difference(keys)), len(candidates))
+        posts = _posts_around(outline, keys, speech)
+        fit = _fit_as_thread(candidates, posts, speech, dates)
+        if fit > best_fit:
+            best, best_fit = posts, fit
+    for post in best:
+        for index in range(post.first, post.end):
+            candidates[index].record = records.POST
+    return best
+
+
+def is_speech(candidate: Candidate) -> bool:
+    """Whether a block could be what someone wrote, as a link or a count of posts could not."""
+    if candidate.size == 0 or candidate.is_linked() or candidate.block.kind == HEADING:
+        return False
+    if candidate.container.nearby_roles & roles.AUTHOR and candidate.size < SHORTEST_PROSE:
+        return False
+    is_long = candidate.size >= SHORTEST_PROSE and not candidate.numbers & HAS_DATE
+    return is_long or not candidate.numbers & (HAS_DIGITS | HAS_DATE)
+
+
+def signing_strength(candidate: Candidate, scanner: ClassScanner) -> i64:
+    block, container = candidate.block, candidate.container
+    if not 0 < candidate.size <= _LONGEST_SIGNING or block.kind > DEFINITION:
+        return 0
+    if container.roles & roles.NAVIGATION:
+        return 0
+    if links_to_profile(block, scanner):
+        return BY_PROFILE_LINK
+    if container.nearby_roles & roles.AUTHOR and candidate.words > 0:
+        return BY_CLASS
+    is_in_post = container.roles & (roles.POST | roles.COMMENTS) != 0
+    return i64(BY_DATE) if is_in_post and candidate.numbers & HAS_DATE else i64(0)
+
+
+def links_to_profile(block: Block, scanner: ClassScanner) -> bool:
+    if not 0 < block.first_link_end - block.first_link_start <= _LONGEST_NAME:
+        return False
+    address = block.first_link
+    scanner.start(address, 0, len(address))
+    while scanner.next_name():
+        word = scanner.next_word()
+        while word:
+            if _PROFILE_WORDS.get(word):
+                return True
+            word = scanner.next_word()
+    return b"/@" in address
+
+
+def _has_post_role(candidates: list[Candidate]) -> bool:
+    found: i64 = 0
+    for candidate in candidates:
+        found |= candidate.container.roles
+    return found & (roles.POST | roles.COMMENTS) != 0
+
+
+def _signings_by_shape(candidates: list[Candidate], dates: Counter) -> list[list[int]]:
+    """The blocks that may name an author, grouped by their containers; the commonest first."""
+    scanner = ClassScanner()
+    by_shape: dict[int, list[int]] = {}
+    count: i64 = len(candidates)
+    for index in range(count):
+        candidate = candidates[index]
+        container = candidate.container
+        is_near_date = dates.between(max(index - _DATE_REACH, 0), min(index + _DATE_REACH, count))
+        is_plausible = is_near_date or container.roles & (roles.AUTHOR | roles.POST)
+        strength = signing_strength(candidate, scanner) if is_plausible else i64(0)
+        if strength:
+            # A name is a link in some posts and not in others, so a class comes first.
+            how = i64(BY_CLASS) if container.nearby_roles & roles.AUTHOR else strength
+            by_shape.setdefault(container.shape << 2 | how, []).append(index)
+    shapes = [keys for keys in by_shape.values() if _may_be_thread(candidates, keys)]
+    shapes.sort(key=lambda keys: -len(keys) * signing_strength(candidates[keys[0]], scanner))
+    return shapes
+
+
+def _may_be_thread(candidates: list[Candidate], keys: list[int]) -> bool:
+    return len(keys) > 1 or candidates[keys[0]].container.roles & roles.COMMENTS != 0
+
+
+def _posts_around(outline: Outline, indexes: list[int], speech: Counter) -> list[Record]:
+    keys = Counter(indexes, len(outline.candidates))
+    posts: list[Record] = []
+    loose: list[Record] = []  # names that no element joins to what they sign
+    for index in indexes:
+        if posts and index < posts[-1].end:
+            if speech.between(posts[-1].key, index) == 0 and _is_signed_below(posts[-1], speech):
+                posts[-1].key = index  # an editor signs before the author
+            continue
+        group = smallest_with(outline, index, speech)
+        signers = keys.inside(group)
+        is_one_post = signers <= _MOST_SIGNERS and (
+            signers == 1 or speech.between(index, _last_in(indexes, group.end)) == 0
+        )
+        if is_one_post and (not posts or group.first >= posts[-1].end):
+            wide = widest_with_same(group, keys) if len(indexes) > signers else group
+            posts.append(Record(index, wide))
+        else:
+            post = Record(index, None)
+            post.end = min(group.end, _first_after(indexes, index, group.end))
+            posts.append(post)
+            loose.append(post)
+    for post in loose:
+        for position in range(post.first, post.end):
+            post.expected += outline.candidates[position].expected
+    return posts
+
+
+def _is_signed_below(post: Record, speech: Counter) -> bool:
+    return speech.between(post.first, post.key) > 0
+
+
+def _last_in(indexes: list[int], end: i64) -> i64:
+    return indexes[bisect_left(indexes, end) - 1]
+
+
+def _first_after(indexes: list[int], index: i64, end: i64) -> i64:
+    position = bisect_left(indexes, index + 1)
+    return indexes[position] if position < len(indexes) else end
+
+
+def _fit_as_thread(
+    candidates: list[Candidate], posts: list[Record], speech: Counter, dates: Counter
+) -> i64:
+    """0 unless most of the records have a date and some speech, and no headline of their own."""
+    scanner = ClassScanner()
+    spoken = dated = strength = size = 0
+    headlines: set[int] = set()
+    names: set[bytes] = set()
+    for post in posts:
+        key = candidates[post.key]
+        spoken += 1 if speech.between(post.first, post.end) else 0
+        is_marked = key.container.roles & (roles.POST | roles.COMMENTS) != 0
+        dated += 1 if dates.between(post.first, post.end) or is_marked else 0
+        strength += _fit_as_name(key, scanner)
+        names.add(key.block.text)
+        for index in range(post.first, post.end):
+            candidate = candidates[index]
+            size += min(candidate.expected + candidate.prose // 4, 400)
+            if _is_headline(candidate, key):
+                headlines.add(candidate.fingerprint)
+    count = len(posts)
+    if (
+        2 * spoken <= count
+        or 2 * dated <= count
+        or (len(headlines) > 1 and _is_most(len(headlines), count))
+    ):
+        return 0
+    if count == 1 and not candidates[posts[0].key].container.roles & roles.COMMENTS:
+        return 0
+    variety = 3 if len(names) > 1 or count <= 2 else 2
+    return (size + 50 * spoken) * variety * strength // count
+
+
+def _is_most(part: i64, count: i64) -> bool:
+    return 4 * part > 3 * count
+
+
+def _fit_as_name(key: Candidate, scanner: ClassScanner) -> i64:
+    """A rank or a count of posts may have an author's class too, but it has no profile link."""
+    strength = signing_strength(key, scanner)
+    is_count = strength == BY_CLASS and key.numbers & (HAS_DIGITS | HAS_PRICE) != 0
+    is_quoted = key.block.frame is not None and key.block.frame.kind == QUOTE
+    return 4 * strength + (2 if key.link_share else 0) - (3 if is_count or is_quoted else 0)
+
+
+def _is_headline(candidate: Candidate, key: Candidate) -> bool:
+    """A teaser has one. A board that repeats the thread's subject over each post has none."""
+    if candidate is key or candidate.block.kind != HEADING or not candidate.is_linked():
+        return False
+    is_subject = 2 * candidate.title_words > candidate.words
+    return candidate.words > 2 and not is_subject and not candidate.numbers & HAS_DATE

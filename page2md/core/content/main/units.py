@@ -1,0 +1,139 @@
+"""Mends what is never split, and keeps one story with its title once."""
+
+from mypy_extensions import i64
+
+from page2md.core.content import roles, verdicts
+from page2md.core.content.chooser import ARIA_HIDDEN, is_h1
+from page2md.core.content.main.candidates import Candidate
+from page2md.core.content.main.labelling import is_in_record, is_paging
+from page2md.core.content.main.outline import Group, Outline
+from page2md.core.content.main.survey import Survey
+from page2md.core.markdown.blocks import HEADING, RULE
+
+
+def join_units(survey: Survey, region: Group) -> None:
+    """A term stays with its definition, and a heading with what it heads."""
+    candidates = survey.outline.candidates
+    following: i64 = -1  # the next block with text
+    next_kept: i64 = len(candidates)
+    next_picture = next_kept
+    for index in range(i64(len(candidates)) - 1, -1, -1):
+        candidate = candidates[index]
+        if candidate.size == 0:
+            is_picture = candidate.block.images > 0 and candidate.is_kept()
+            next_picture = index if is_picture else next_picture
+            continue
+        verdict, is_heading = candidate.verdict, candidate.block.kind == HEADING
+        if verdict == verdicts.OUTSIDE or verdict == verdicts.FURNITURE:
+            leads = (is_heading or candidate.block.keeps_with_next) and next_kept == following
+            if leads and _belongs_with(survey.outline, index, following, region):
+                candidate.verdict = verdicts.UNIT
+        elif is_heading and (verdict == verdicts.REGION or verdict == verdicts.SCORE):
+            is_empty = _heads_nothing_kept(survey, index, min(next_kept, next_picture))
+            candidate.verdict = verdicts.EMPTY_HEADING if is_empty else verdict
+        following = index
+        if candidate.is_kept():
+            next_kept = index
+
+
+def _belongs_with(outline: Outline, index: i64, following: i64, region: Group) -> bool:
+    candidate, home = outline.candidates[index], outline.homes[index]
+    is_teaser = candidate.block.kind == HEADING and candidate.is_linked() and candidate.logit < 0
+    is_apart = candidate.container.furniture_depth > home.container.depth
+    is_near = home.holds(following) and (region.holds(index) or home.first == index)
+    return is_near and not is_teaser and not is_apart
+
+
+def _heads_nothing_kept(survey: Survey, index: i64, next_kept: i64) -> bool:
+    """A heading that heads nothing at all, or is long, is a subtitle or a name, and may stay."""
+    candidates = survey.outline.candidates
+    level = candidates[index].block.level
+    home = survey.outline.homes[index]
+    end = index + 1
+    while end < next_kept and end < home.end and not _ends_section(candidates[end], level):
+        end += 1
+    if candidates[index].prose or is_in_record(survey, index):
+        return False
+    if end == index + 1:
+        return next_kept == len(candidates)
+    if end == next_kept and end < len(candidates):
+        return _ends_section(candidates[end], level) or (end == home.end and home.first == index)
+    return True
+
+
+def _ends_section(candidate: Candidate, level: i64) -> bool:
+    return candidate.block.kind == HEADING and candidate.block.level <= level
+
+
+def keep_ingredients(outline: Outline, region: Group) -> None:
+    """A recipe's ingredients often stand in a column of their own, beside the method."""
+    around = region.parent or region
+    for index in range(around.first, around.end):
+        candidate = outline.candidates[index]
+        is_ingredient = candidate.container.roles & roles.RECIPE != 0 and candidate.size > 0
+        is_apart = candidate.container.roles & (roles.NAVIGATION | roles.FORM) != 0
+        if is_ingredient and not is_apart and not candidate.is_kept() and not candidate.is_linked():
+            candidate.verdict = verdicts.UNIT
+
+
+def drop_next_stories(survey: Survey) -> None:
+    """An article with an `h1` of its own, set like the page's and after it, is another story."""
+    outline = survey.outline
+    candidates = outline.candidates
+    title = candidates[survey.title]
+    if not is_h1(title.block) or 2 * title.title_words <= title.words:
+        return
+    done = survey.title + 1
+    for index in range(done, i64(len(candidates))):
+        other = candidates[index]
+        is_twin = is_h1(other.block) and other.container.shape == title.container.shape
+        if index < done or not is_twin or other.fingerprint == title.fingerprint:
+            continue
+        story = outline.homes[index]
+        is_article = story.container.own_roles & roles.ARTICLE != 0
+        while story.parent is not None and not story.parent.holds(survey.title):
+            story = story.parent
+            is_article = is_article or story.container.own_roles & roles.ARTICLE != 0
+        if is_article and not story.holds(survey.title):
+            done = story.end
+            for position in range(story.first, story.end):
+                candidates[position].verdict = verdicts.NEXT_STORY
+
+
+def drop_strays(survey: Survey) -> None:
+    """Drop the copies that screen readers are spared, and rules and pictures with no text near."""
+    candidates = survey.outline.candidates
+    last_text: i64 = -1
+    for index in range(i64(len(candidates)) - 1, -1, -1):
+        candidate = candidates[index]
+        if not candidate.is_kept():
+            continue
+        if candidate.container.regions & ARIA_HIDDEN and _is_copy(survey, index):
+            candidate.verdict = verdicts.COPY
+        elif is_paging(candidate) or (candidate.block.kind == RULE and last_text < 0):
+            candidate.verdict = verdicts.FURNITURE
+        elif candidate.size:
+            last_text = index
+
+
+def _is_copy(survey: Survey, index: i64) -> bool:
+    """Whether another kept block has its text, as the paragraph of a pull quote does."""
+    candidates = survey.outline.candidates
+    text = candidates[index].block.text.strip(b' "').removeprefix("“".encode())
+    text = text.removesuffix("”".encode())
+    for other in range(max(index - 64, i64(0)), min(index + 64, i64(len(candidates)))):
+        if other != index and candidates[other].is_kept() and text in candidates[other].block.text:
+            return len(text) > 0
+    return False
+
+
+def keep_title(survey: Survey) -> None:
+    """Keep it once: many pages have one copy for wide screens and one for narrow."""
+    candidates = survey.outline.candidates
+    title = candidates[survey.title]
+    is_logo = title.container.roles & roles.LANDMARKS != 0 and title.link_share > 0
+    if is_logo or not is_h1(title.block) or survey.outline.whole.kept_size == 0:
+        return
+    for candidate in candidates:
+        if is_h1(candidate.block) and candidate.block.text == title.block.text:
+            candidate.verdict = verdicts.TITLE if candidate is title else verdicts.COPY
