@@ -17,6 +17,7 @@ from typing import Self
 
 from page2md.batch.crawling.bounds import Bounds, address_of, folder_of, key_of
 from page2md.batch.crawling.frontier import Frontier, Lead
+from page2md.batch.crawling.in_process import perform_here
 from page2md.batch.crawling.settling import Settler
 from page2md.batch.crawling.shared import SharedFrontier, storing
 from page2md.batch.crawling.visiting import VisitedLead, Visitor
@@ -25,7 +26,6 @@ from page2md.batch.job import Job
 from page2md.batch.plan import Position
 from page2md.batch.sources.entries import Entry
 from page2md.batch.sources.globs import Globs
-from page2md.batch.workers.tasks import Payload, Report
 from page2md.errors import FetchError, OptionError
 from page2md.facts.settings import Leads
 from page2md.guard import parse_url
@@ -39,7 +39,6 @@ from page2md.net.settings import FetchSettings, without_password
 MAX_PAGES = 10_000
 
 _MOST_LOST = 10  # pages that an update may remove for each that it found
-_OUTPUT_MEMORY = 1 << 20
 
 
 class Crawler:
@@ -104,7 +103,7 @@ class Crawler:
         under_way: deque[VisitedLead] = deque()
         items = self._visits(visitor, settler, start.file, under_way, is_intact is not None)
         converted = (
-            _perform_here(items, job, start) if jobs == 1 else perform(items, job, jobs, start)
+            perform_here(items, job, start) if jobs == 1 else perform(items, job, jobs, start)
         )
         with closing(converted), ExitStack() as ending:
             ending.callback(shared.stop)
@@ -255,13 +254,3 @@ def _start_of(url: str, settings: FetchSettings) -> tuple[str, FetchSettings]:
         raise OptionError("a password in the URL cannot go with another `header_origin`")
     headers = {**(login.headers if login else {}), **(settings.headers or {})}
     return address, replace(settings, headers=headers, header_origin=origin)
-
-
-def _perform_here(
-    items: Iterable[Iterator[Entry]], job: Job, start: Position
-) -> Generator[Done, None, None]:
-    for number, entries in enumerate(items, start.file + 1):
-        report, output = Report(), Payload(job.options.limits, _OUTPUT_MEMORY)
-        for entry in job.chosen(entries, report.tally):
-            report.outcomes.append((job.write(entry, output.write, report.tally), output.size))
-        yield Done(report, output, Position(number), number)

@@ -5,8 +5,12 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
+
+from page2md.transfer.byte_stream import ByteStream
+from page2md.transfer.compression import GZIP, ZSTD
 
 LONG_AGO = "2020-01-02"
 
@@ -216,6 +220,26 @@ def test_sections_go_down_a_pipe(site, run, tagged):
     tagged("/docs/", "Home", "a"), tagged("/docs/a", "Tides", "./")
     lines = run("--format", "sections", out="-").stdout.splitlines()
     assert [json.loads(line)["headings"] for line in lines] == [["Home"], ["Tides"]]
+
+
+@pytest.mark.parametrize(("suffix", "jobs"), [("gz", 1), ("zst", 1), ("gz", 2)])
+def test_compressed_lines_hold_each_page_once(suffix, jobs, site, run, tagged, tmp_path):
+    tagged("/docs/", "Home", "a", "copy", "other")
+    for name, text in (("a", "High"), ("copy", "High"), ("other", "Low")):
+        site.page(f"/docs/{name}", f"<title>Tides</title><link rel=canonical href=a><p>{text}")
+    run("-j", jobs, out=(out := tmp_path / f"kb.jsonl.{suffix}"))
+    lines = b"".join({"gz": GZIP, "zst": ZSTD}[suffix].members(ByteStream([out.read_bytes()])))
+    names = [json.loads(line)["url"].rpartition("/")[2] for line in lines.splitlines()]
+    assert names == ["", "a", "other"]
+
+
+def test_an_update_with_no_validators_and_front_matter_touches_nothing(site, run, kb):
+    site.page("/docs/", "<h1>Home</h1>")
+    run("--front-matter")
+    before = stamps(kb)
+    time.sleep(1)  # `captured_at` moves on
+    run("--front-matter", "--update")
+    assert stamps(kb) == before
 
 
 def test_a_resume_without_the_frontier_is_refused(run, kb, tagged):
