@@ -6,28 +6,34 @@ So the claim is checked against the text, of which each page leaves a sample of 
 
 import re
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 from zlib_ng.zlib_ng import crc32
 
+from page2md.batch.job import Job
+from page2md.batch.output.mapped_format import MappedFormat, read_slugs
 from page2md.transfer.byte_stream import ByteStream
+from page2md.transfer.compression import unpacked
 
 _SAMPLE_LINES = 64
 _MIN_SHARE = 0.9  # a copy may have a date or a breadcrumb of its own
 _MAX_BYTES = 256 << 10
 
-# What comes before the text: the line of JSON that a folder asks for, and the front matter.
-_PREAMBLE = re.compile(rb"\A(?:(?:\{.*|null)\n)?(?:---\n(?s:.*?)\n---\n)?")
+_FRONT_MATTER = re.compile(rb"\A---\n.*?\n---\n", re.DOTALL)
 _JSON_MARKDOWN = re.compile(rb'"markdown": ?"((?:[^"\\]++|\\.)*+)')
 _DESTINATION = re.compile(rb"\]\([^)\n]*+")
 
 
-def sample_of(output: Iterable[bytes], is_json: bool) -> bytes:
+def sample_of(output: Iterator[bytes], job: Job) -> bytes:
     """The smallest hashes of the lines, less their links. So two pages pick the same lines."""
+    if job.compression:
+        output = unpacked(output)
+    if isinstance(job.form, MappedFormat):
+        output = read_slugs(output, lambda slugs: None)
     text = ByteStream(output).take(_MAX_BYTES)
-    if is_json:
+    if job.form.is_json_lines:
         text = b"\n".join(_JSON_MARKDOWN.findall(text)).replace(b"\\n", b"\n")
-    lines = _DESTINATION.sub(b"", _PREAMBLE.sub(b"", text, 1)).split(b"\n")
+    lines = _DESTINATION.sub(b"", _FRONT_MATTER.sub(b"", text)).split(b"\n")
     return array("I", sorted(set(map(crc32, filter(None, lines))))[:_SAMPLE_LINES]).tobytes()
 
 

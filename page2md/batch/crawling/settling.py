@@ -28,7 +28,6 @@ from page2md.batch.workers.tasks import Payload, Report
 from page2md.findings import PageLeads
 from page2md.net.http.client import MAX_REDIRECTS
 from page2md.page import PageInfo, Provenance
-from page2md.transfer.compression import unpacked
 
 # A page that moves on after a longer wait is meant to be read, unless it is as short as a notice.
 _NOTICE_SECONDS = 30
@@ -69,6 +68,7 @@ class Settler:
             earlier = self._frontier.earlier_page(visited.url)
             assert earlier
             earlier.fetched_at = visited.fetched_at
+            earlier.validators = dict(visited.validators) or earlier.validators
             kept = Outcome(Provenance(earlier.url, url=earlier.url), "unchanged")
             verdict = self._judge_page(visited, earlier, is_markdown=False)
             return verdict or Report(Tally(unchanged=1), [(kept, 0)])
@@ -81,16 +81,13 @@ class Settler:
         leads = _take_leads(outcome.info)
         if target := _refresh_target(visited.url, leads, outcome.info):
             return self._move_on(visited, target)
-        output = done.output.chunks()
         canonical = address_of(leads.canonical or "")
         page = KnownPage(
             url=visited.url,
             title=outcome.info.title or "",
             canonical=canonical if canonical and key_of(canonical) != key_of(visited.url) else None,
             digest=visited.digest,
-            sample=sample_of(
-                unpacked(output) if self._job.compression else output, self._job.form.is_json_lines
-            ),
+            sample=b"" if outcome.info.empty else sample_of(done.output.chunks(), self._job),
             fetched_at=visited.fetched_at,
             validators=dict(visited.validators),
             links=[*leads.links, *filter(None, [leads.refresh])],

@@ -154,6 +154,8 @@ class Visitor:
         is_start = self._shared.bounds is None
         if provenance.via == "markdown" and visited.url.lower().endswith(".txt") and not is_start:
             raise _Passed(NOT_HTML)
+        if (earlier := self._earlier(visited.url)) and earlier.digest == visited.digest:
+            raise NotModified
         provenance.id = provenance.url = visited.url
         body.seek(0)
         visited.entry = StoredPage(provenance, read_chunks(body))

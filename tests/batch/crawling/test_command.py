@@ -234,12 +234,21 @@ def test_compressed_lines_hold_each_page_once(suffix, jobs, site, run, tagged, t
 
 
 def test_an_update_with_no_validators_and_front_matter_touches_nothing(site, run, kb):
-    site.page("/docs/", "<h1>Home</h1>")
+    site.page("/docs/", "<h1>Home</h1><a href=a>Link</a>"), site.page("/docs/a", "<p>A<!--1-->")
     run("--front-matter")
     before = stamps(kb)
+    site.page("/docs/a", "<p>A<!--2-->")
     time.sleep(1)  # `captured_at` moves on
-    run("--front-matter", "--update")
+    assert "1 converted, 1 unchanged" in run("--front-matter", "--update").stderr
     assert stamps(kb) == before
+
+
+def test_a_copy_has_no_file_and_links_to_it_lead_to_the_original(site, run, kb, tagged):
+    tagged("/docs/", "Home", "copy")
+    for name in ("a", "copy"):
+        site.page(f"/docs/{name}", f"<link rel=canonical href=a><h1 id={name}>Tides</h1>")
+    run("--front-matter")
+    assert (files(kb).keys(), b"(a.md)" in files(kb)["index.md"]) == ({"index.md", "a.md"}, True)
 
 
 def test_a_resume_without_the_frontier_is_refused(run, kb, tagged):
