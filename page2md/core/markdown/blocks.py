@@ -81,7 +81,6 @@ class Block:
         self.has_paging_link = False  # one to the next, previous or parent page
         self.post: i64 = 0  # the chooser's number for the post or comment that it is part of
         self.notes = NO_NAMES  # the labels of its footnote marks
-        self.selector = b""  # one that reaches its container; only for `explain`
 
 
 def size_of(block: Block) -> i64:
@@ -97,33 +96,24 @@ def size_of(block: Block) -> i64:
 
 
 def packed(block: Block) -> list[Any]:
-    """The block as values that `marshal` can write."""
-    frames: list[Any] = []
-    frame = block.frame
-    while frame is not None:
-        frames.append((frame.kind, frame.serial, frame.list_serial, frame.number, frame.label))
-        frame = frame.parent
+    """The block as values that `marshal` can write, without its frame, which others share."""
     return [
-        (block.kind, block.markdown, frames),
+        (block.kind, block.markdown),
         (block.continued, block.unfinished, block.keeps_with_next, block.is_in_callout),
         (block.level, block.chars, block.link_chars, block.strong_chars, block.links, block.images),
-        (block.anchor, block.entry, block.text, block.selector, block.notes, block.targets),
+        (block.anchor, block.entry, block.text, block.notes, block.targets),
         (block.first_link, block.first_link_start, block.first_link_end),
         (block.has_time, block.has_paging_link, block.post),
     ]
 
 
 def unpacked(record: list[Any]) -> Block:
-    (kind, markdown, frames), states, counts, texts, link, role = record
-    frame: Frame | None = None
-    for frame_kind, serial, list_serial, number, label in reversed(frames):
-        frame = Frame(frame_kind, frame, serial)
-        frame.list_serial, frame.number, frame.label = list_serial, number, label
-    block = Block(kind, markdown, frame)
+    (kind, markdown), states, counts, texts, link, role = record
+    block = Block(kind, markdown, None)
     block.continued, block.unfinished, block.keeps_with_next, block.is_in_callout = states
     block.level, block.chars, block.link_chars, block.strong_chars = counts[:4]
     block.links, block.images = counts[4:]
-    block.anchor, block.entry, block.text, block.selector, block.notes, block.targets = texts
+    block.anchor, block.entry, block.text, block.notes, block.targets = texts
     block.first_link, block.first_link_start, block.first_link_end = link
     block.has_time, block.has_paging_link, block.post = role
     return block

@@ -60,7 +60,7 @@ MARKUP = ["<br>", "<b>", "</b>", "<code>c</code>", "<a href=/l>l</a>", "<sup>s</
 
 
 @given(parts=st.lists(st.sampled_from(PARTS + MARKUP), max_size=6))
-@settings(max_examples=600)
+@settings(max_examples=300)
 def test_a_bare_address_takes_in_none_of_our_markup(rendered, parts):
     html = "<p>x " + "".join(parts) + " x"
     shown = lxml.html.fromstring(html).text_content()

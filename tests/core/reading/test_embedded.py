@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+import page2md
 from page2md.core.content.chooser import ARIA_HIDDEN, EMBEDDED, HIDDEN, HIDDEN_MAIN
 from page2md.core.reading.embedded import MOST_JSON
 
@@ -68,3 +69,18 @@ def test_only_so_much_json_waits(blocks):
     filler = ["x" * MOST_JSON]
     assert len(blocks(script([ARTICLE, *filler]), piece=50_000)) == 3
     assert blocks(script([*filler, ARTICLE]), piece=50_000) == []
+
+
+@pytest.mark.parametrize("content", ["all", "landmark", "main"])
+@pytest.mark.parametrize(
+    "held",
+    [
+        f"<div hidden>{ARTICLE * 3}</div>",
+        f"<noscript>{ARTICLE * 3}</noscript>",
+        script([ARTICLE * 3]),
+    ],
+)
+def test_it_stands_for_a_page_that_shows_only_a_menu(held, content):
+    page = page2md.convert("<nav><a href=/in>Sign in</a></nav>" + held, content=content)
+    assert page.markdown.count("The pump moves") == 12
+    assert [warning.code for warning in page.warnings] == ["fallback-content"]
