@@ -201,7 +201,7 @@ class MarkdownFolder(StoredOutput):
         table.meet(page, number, key, self._addressing.address_of(outcome), outcome)
         if outcome.status not in ("ok", "empty"):
             return 0
-        table.clear(page)
+        table.clear_slugs(page)
         if outcome.status == "empty" or file is None:
             table.store(page, None, ())
             return 0

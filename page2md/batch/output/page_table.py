@@ -6,9 +6,11 @@ fetch again can follow the pages that it links to.
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import islice
 from typing import Any, NamedTuple
 
 from zlib_ng.zlib_ng import compress, decompress
@@ -19,6 +21,7 @@ from page2md.batch.output.database import Database, as_blob, as_text
 from page2md.errors import with_flags
 
 _INDEX_KEYS = ("id", "input", "url", "status", "error", "truncated", "title", "warnings")
+_CAPTURE_TIME = re.compile(rb'---\n(?:[^\n]+\n)*?captured_at: ("[^\n]*")\n')
 _COLUMNS = "id, file, address, hash, changed_in, about"
 
 
@@ -70,9 +73,7 @@ class PageTable:
         about = json.dumps(_about(outcome))
         self.db.run(query, (self.run, number, *texts, outcome.info is not None, about, page))
 
-    def clear(self, page: int) -> None:
-        """Forget its content, to make room for the new."""
-        self.db.run("DELETE FROM pieces WHERE page = ?", (page,))
+    def clear_slugs(self, page: int) -> None:
         self.db.run("DELETE FROM slugs WHERE page = ?", (page,))
         self.db.run("UPDATE pages SET has_slugs = 0 WHERE id = ?", (page,))
 
@@ -81,12 +82,22 @@ class PageTable:
         self.db.run_many("INSERT INTO slugs VALUES (?, ?, ?)", [(page, *pair) for pair in pairs])
 
     def store(self, page: int, file: str | None, markdown: Iterable[bytes]) -> tuple[str, int]:
-        """Gives the Markdown's hash and size."""
-        digest, size = sha256(), 0
-        for chunk in markdown:
+        """Gives its hash and size. If only the time of capture has changed, the old one stays."""
+        chunks = iter(markdown)
+        start = b"".join(islice(chunks, 2))  # the first alone may end inside the front matter
+        old_start = _with_capture_time_of(self.markdown(page), start)
+        self.db.run("DELETE FROM pieces WHERE page = ?", (page,))
+        first = self._add_piece(page, start)
+        digest, old_digest, size = sha256(start), sha256(old_start), len(start)
+        for chunk in chunks:
             digest.update(chunk)
+            old_digest.update(chunk if old_start else b"")
             size += len(chunk)
-            self.db.run("INSERT INTO pieces VALUES (?, ?)", (page, compress(chunk, 2)))
+            self._add_piece(page, chunk)
+        query = "SELECT 1 FROM pages WHERE id = ? AND hash = ?"
+        if old_start and self.db.value(query, page, old_digest.hexdigest()):
+            self.db.run("UPDATE pieces SET data = ? WHERE rowid = ?", (compress(old_start), first))
+            digest = old_digest
         query = """UPDATE pages SET changed_in = CASE WHEN hash IS ?1 THEN changed_in ELSE ?2 END,
             hash = ?1, file = ?3, settings = ?4 WHERE id = ?5"""
         values = digest.hexdigest(), self.run, file, self.settings, page
@@ -166,6 +177,16 @@ class PageTable:
                 about.update(status="error", error=as_text(error))
             known = {key: about.get(key) for key in _INDEX_KEYS}
             yield json_line({"file": file, **known, "file_hash": file_hash})
+
+    def _add_piece(self, page: int, data: bytes) -> int | None:
+        return self.db.run("INSERT INTO pieces VALUES (?, ?)", (page, compress(data, 2))).lastrowid
+
+
+def _with_capture_time_of(old: Iterator[bytes], start: bytes) -> bytes:
+    """The start of a page with the old time in its front matter; empty unless both have one."""
+    if (new := _CAPTURE_TIME.match(start)) and (earlier := _CAPTURE_TIME.match(next(old, b""))):
+        return start[: new.start(1)] + earlier[1] + start[new.end(1) :]
+    return b""
 
 
 def _about(outcome: Outcome) -> dict[str, Any]:
