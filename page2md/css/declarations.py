@@ -45,7 +45,7 @@ class TooLong:
 Item = Declaration | Import | FontFaceEnd | TooLong
 
 
-class _Block(NamedTuple):
+class _OpenRule(NamedTuple):
     selector: str | None
     at_rules: tuple[str, ...]
     is_font_face: bool = False
@@ -60,7 +60,7 @@ def read_declarations(css: str, origin: str = "") -> list[Declaration]:
 def read_items(css: str, origin: str, element: str | None, max_weight: int) -> Iterator[Item]:
     """With an `element`, `css` is its style attribute. `max_weight` is that of one `Piece`."""
     statement_in = lru_cache(_REMEMBERED)(_statement_in)  # sheets repeat themselves
-    blocks = [_Block(element, ())]
+    blocks = [_OpenRule(element, ())]
     unread_depth = 0
     for text, ending, weight in pieces_of(css.removeprefix("\ufeff")):
         if unread_depth:
@@ -86,16 +86,16 @@ def read_items(css: str, origin: str, element: str | None, max_weight: int) -> I
         yield FontFaceEnd()
 
 
-def _block_after(prelude: str, outer: _Block) -> _Block | None:
+def _block_after(prelude: str, outer: _OpenRule) -> _OpenRule | None:
     tokens = _tokens_in(prelude)
     first = without_space(tokens)[:1]
     if not first or first[0].type != "at-keyword":
-        return _Block(_one_line(tokens), outer.at_rules)
+        return _OpenRule(_one_line(tokens), outer.at_rules)
     name = first[0].lower_value
     if name.endswith("keyframes"):
         return None
     rule = f"@{name} {_one_line(tokens[tokens.index(first[0]) + 1 :])}".strip()
-    return _Block(outer.selector, (*outer.at_rules, rule), name == "font-face")
+    return _OpenRule(outer.selector, (*outer.at_rules, rule), name == "font-face")
 
 
 def _statement_in(text: str) -> tuple[str, str, bool] | Import | None:

@@ -10,10 +10,10 @@ from page2md.core.collectors.class_prefixes import ClassPrefixCollector
 from page2md.core.collectors.forms import FormCollector
 from page2md.core.collectors.head import HeadCollector
 from page2md.core.collectors.head_rules import tuned_rules
-from page2md.core.collectors.headings import HeadingCollector
+from page2md.core.collectors.heading_list import HeadingCollector
 from page2md.core.collectors.hydration import HydrationCollector, IslandCollector
-from page2md.core.collectors.ids import IdCollector
-from page2md.core.collectors.images import ImageCollector
+from page2md.core.collectors.id_list import IdCollector
+from page2md.core.collectors.image_list import ImageCollector
 from page2md.core.collectors.inline_code import InlineCodeCollector
 from page2md.core.collectors.leads import LeadCollector
 from page2md.core.collectors.links import LinkCollector
@@ -54,7 +54,7 @@ class Read(Enum):
     IN_SCOPE = auto()  # as shown, and only where `Scope` matches
 
 
-class Tools:
+class SharedTools:
     """What the collectors of one page share."""
 
     def __init__(
@@ -71,7 +71,7 @@ class Tools:
         return StyleCollector(self.urls, self._reports_styles)
 
 
-Maker = Callable[[Any, Tools], Sequence[Collector]]
+Maker = Callable[[Any, SharedTools], Sequence[Collector]]
 """Takes the caller's setting `s`, and the page's tools `t`."""
 
 CATALOG: list[tuple[type[Setting], Read, Maker]] = [

@@ -10,7 +10,7 @@ from page2md.core.html.events import EventSink
 from page2md.core.html.urls import UrlResolver
 from page2md.core.metadata.fields import Metadata
 from page2md.errors import WarningLog
-from page2md.facts.catalog import CATALOG, Read, Tools
+from page2md.facts.catalog import CATALOG, Read, SharedTools
 from page2md.facts.settings import settings_of
 from page2md.findings import Facts
 from page2md.options import Want
@@ -22,7 +22,7 @@ class Collection:
     ) -> None:
         self._wanted: dict[str, Any] = settings_of(want)
         self._warnings = warnings
-        self._tools = Tools(metadata, Addresses(urls), warnings, self._wanted)
+        self._tools = SharedTools(metadata, Addresses(urls), warnings, self._wanted)
         self._served: Dispatcher | None = None
         self._shown: Dispatcher | None = None
 

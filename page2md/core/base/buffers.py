@@ -15,7 +15,7 @@ _FIRST_LEAD: Final = 0xC2
 
 
 @final
-class Budget:
+class Quota:
     """The room in one list of the result: for so many items, and so many bytes in them."""
 
     def __init__(self, name: str, items: i64, size: i64) -> None:

@@ -5,7 +5,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import Budget
+from page2md.core.base.buffers import Quota
 from page2md.core.base.chars import (
     APOSTROPHE,
     DOT,
@@ -73,14 +73,14 @@ class UrlList:
     """Absolute URLs in page order, each once."""
 
     def __init__(self, name: str, addresses: Addresses) -> None:
-        self.budget: Final = Budget(name, MAX_URLS, MAX_BYTES)
+        self.quota: Final = Quota(name, MAX_URLS, MAX_BYTES)
         self._addresses: Final = addresses
         self._urls: Final[dict[bytes, None]] = {}
 
     def add(self, written: bytes) -> None:
         if written:
             url = self._addresses.absolute(written)
-            if url not in self._urls and self.budget.admit(len(url)):
+            if url not in self._urls and self.quota.admit(len(url)):
                 self._urls[url] = None
 
     def urls(self) -> list[str]:

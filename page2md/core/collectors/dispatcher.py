@@ -103,7 +103,7 @@ class Dispatcher(EventFilter):
     def report(self, facts: Facts) -> None:
         for collector in self._collectors + self._seeing_all:
             collector.report(facts)
-            facts.truncated += [budget.name for budget in collector.budgets if budget.is_cut]
+            facts.truncated += [quota.name for quota in collector.quotas if quota.is_cut]
 
     def open(self, tag: Tag) -> None:
         place = self._place

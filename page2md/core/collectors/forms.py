@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from page2md.core.base.buffers import Budget, collapsed
+from page2md.core.base.buffers import Quota, collapsed
 from page2md.core.collectors.addresses import Addresses
 from page2md.core.collectors.place import (
     CHOICES,
@@ -49,12 +49,10 @@ class _Open(Follower):
 @final
 class FormCollector(Collector):
     def __init__(self, addresses: Addresses) -> None:
-        self._form_budget: Final = Budget("forms", MAX_FORMS, MAX_BYTES)
-        self._control_budget: Final = Budget("forms.fields", MAX_CONTROLS, MAX_BYTES)
-        self._label_budget: Final = Budget("forms.labels", MAX_LABELS, MAX_BYTES)
-        super().__init__(
-            _ELEMENTS, 0, [self._form_budget, self._control_budget, self._label_budget]
-        )
+        self._form_quota: Final = Quota("forms", MAX_FORMS, MAX_BYTES)
+        self._control_quota: Final = Quota("forms.fields", MAX_CONTROLS, MAX_BYTES)
+        self._label_quota: Final = Quota("forms.labels", MAX_LABELS, MAX_BYTES)
+        super().__init__(_ELEMENTS, 0, [self._form_quota, self._control_quota, self._label_quota])
         self.is_scoped = True
         self._addresses: Final = addresses
         self._forms: Final[list[Form]] = []
@@ -73,7 +71,7 @@ class FormCollector(Collector):
             self._add_form(tag, place)
         elif tag.name == tags.LABEL:
             self._add_label(tag, place)
-        elif self._open_forms and self._control_budget.has_room():
+        elif self._open_forms and self._control_quota.has_room():
             self._add_control(tag, place, self._open_forms[-1][1])
 
     def report(self, facts: Facts) -> None:
@@ -89,7 +87,7 @@ class FormCollector(Collector):
 
     def _add_form(self, tag: Tag, place: Place) -> None:
         action = form_action(tag.value(attrs.ACTION), self._addresses)
-        if not self._form_budget.admit(len(action) + tag.end - tag.start):
+        if not self._form_quota.admit(len(action) + tag.end - tag.start):
             return
         method = (tag.find(b"method") or b"").decode().lower()
         form = Form(
@@ -106,10 +104,10 @@ class FormCollector(Collector):
 
     def _add_label(self, tag: Tag, place: Place) -> None:
         target = tag.value(attrs.FOR)
-        if not self._label_budget.admit(len(target)):
+        if not self._label_quota.admit(len(target)):
             return
         caption = _Caption("")
-        place.follow(TextOf(caption, self._label_budget, CODE | CHOICES))
+        place.follow(TextOf(caption, self._label_quota, CODE | CHOICES))
         if target:
             self._labels_by_id.setdefault(target.decode(), caption)
         else:
@@ -123,7 +121,7 @@ class FormCollector(Collector):
         elif tag.name == tags.INPUT and kind in ("submit", "reset", "button", "image"):
             shown = collapsed(tag.value(attrs.ALT if kind == "image" else attrs.VALUE))
             self._add_button(form, shown or spoken, place)
-        elif self._control_budget.admit(tag.end - tag.start - value_size(tag, attrs.VALUE)):
+        elif self._control_quota.admit(tag.end - tag.start - value_size(tag, attrs.VALUE)):
             attributes = tag.attributes()
             field = FormField(
                 tag.name_text(),
@@ -141,9 +139,9 @@ class FormCollector(Collector):
             self._fields.append((field, label[1] if label is not None and is_wrapped else None))
 
     def _add_button(self, form: Form, fallback: str, place: Place) -> None:
-        if self._control_budget.admit(len(fallback)):
+        if self._control_quota.admit(len(fallback)):
             caption = _Caption(fallback)
-            place.follow(TextOf(caption, self._control_budget))
+            place.follow(TextOf(caption, self._control_quota))
             self._buttons.append((form, caption))
 
 

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import Budget
+from page2md.core.base.buffers import Quota
 from page2md.core.collectors.head_rules import HeadIndex, Rule, declares_charset, find_issues
 from page2md.core.collectors.place import Collector, Place, RawTextOf, TextOf, size_of
 from page2md.core.html import tags
@@ -64,20 +64,20 @@ class _Content(RawTextOf):
 @final
 class HeadCollector(Collector):
     def __init__(self, rules: dict[str, Rule]) -> None:
-        self._budget: Final = Budget("head.elements", MAX_ELEMENTS, MAX_BYTES)
-        super().__init__(_ELEMENTS, 0, [self._budget])
+        self._quota: Final = Quota("head.elements", MAX_ELEMENTS, MAX_BYTES)
+        super().__init__(_ELEMENTS, 0, [self._quota])
         self._rules: Final = rules
         self._elements: Final[list[HeadElement]] = []
         self._blocking: Final[list[int]] = []
 
     def open(self, tag: Tag, place: Place) -> None:
-        if place.parent != tags.HEAD or not self._budget.admit(size_of(tag)):
+        if place.parent != tags.HEAD or not self._quota.admit(size_of(tag)):
             return
         name, attributes = tag.name_text(), tag.attributes()
         element = HeadElement(name, attributes, _weight(tag, name, attributes), 0)
         if tag.name == tags.TITLE:
             element.text = ""
-            place.follow(TextOf(element, self._budget))
+            place.follow(TextOf(element, self._quota))
         elif tag.name == tags.SCRIPT and blocks_parser(tag, attributes):
             self._blocking.append(len(self._elements))
         if tag.name != tags.META and tag.name != tags.LINK:

@@ -5,7 +5,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import Budget
+from page2md.core.base.buffers import Quota
 from page2md.core.base.utf8 import count_characters
 from page2md.core.base.word_table import hash_word
 from page2md.core.collectors.place import CUSTOM, Collector, Place, RawTextOf
@@ -94,8 +94,8 @@ class HydrationCollector(Collector):
 @final
 class IslandCollector(Collector):
     def __init__(self, screen: Screen | None) -> None:
-        self._budget: Final = Budget("hydration.islands", MAX_ISLANDS, MAX_BYTES)
-        super().__init__([CUSTOM], 0, [self._budget])
+        self._quota: Final = Quota("hydration.islands", MAX_ISLANDS, MAX_BYTES)
+        super().__init__([CUSTOM], 0, [self._quota])
         self._screen: Final = screen
         self._islands: Final[list[Island]] = []
         self._payload: i64 = 0
@@ -105,11 +105,11 @@ class IslandCollector(Collector):
             return
         props = _written_length(tag, b"props")
         self._payload += props
-        if not self._budget.has_room():
+        if not self._quota.has_room():
             return
         found = tag.attributes()
         uid, client, component = found.get("uid"), found.get("client"), found.get("component-url")
-        if self._budget.admit(len(uid or "") + len(client or "") + len(component or "")):
+        if self._quota.admit(len(uid or "") + len(client or "") + len(component or "")):
             island = Island(uid, client, component, props, client != "only")
             self._islands.append(island)
             if self._screen is not None:

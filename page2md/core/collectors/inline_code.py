@@ -5,7 +5,7 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import Budget
+from page2md.core.base.buffers import Quota
 from page2md.core.base.chars import AMPERSAND, SPACE
 from page2md.core.collectors.addresses import Addresses, UrlList, has_scheme
 from page2md.core.collectors.forms import form_action
@@ -35,30 +35,30 @@ _NOT_EVENTS: Final = ("on", "once", "one", "online", "only")
 
 @final
 class _Script(RawTextOf):
-    def __init__(self, scripts: list[str], budget: Budget) -> None:
-        super().__init__(budget.size)
+    def __init__(self, scripts: list[str], quota: Quota) -> None:
+        super().__init__(quota.size)
         self._scripts: Final = scripts
-        self._budget: Final = budget
+        self._quota: Final = quota
 
     def end(self) -> None:
-        if self.raw.size and self._budget.admit(self.raw.size):
+        if self.raw.size and self._quota.admit(self.raw.size):
             self._scripts.append(self.raw.kept().decode())
 
 
 @final
 class InlineCodeCollector(Collector):
     def __init__(self, addresses: Addresses, styles: StyleCollector) -> None:
-        self._script_budget: Final = Budget("inline_code.scripts", MAX_ITEMS, MAX_SCRIPT_BYTES)
-        self._handler_budget: Final = Budget("inline_code.event_handlers", MAX_ITEMS, MAX_BYTES)
-        self._url_budget: Final = Budget("inline_code.javascript_urls", MAX_ITEMS, MAX_BYTES)
+        self._script_quota: Final = Quota("inline_code.scripts", MAX_ITEMS, MAX_SCRIPT_BYTES)
+        self._handler_quota: Final = Quota("inline_code.event_handlers", MAX_ITEMS, MAX_BYTES)
+        self._url_quota: Final = Quota("inline_code.javascript_urls", MAX_ITEMS, MAX_BYTES)
         self._actions: Final = UrlList("inline_code.form_actions", addresses)
-        budgets = [
-            self._script_budget,
-            self._handler_budget,
-            self._url_budget,
-            self._actions.budget,
+        quotas = [
+            self._script_quota,
+            self._handler_quota,
+            self._url_quota,
+            self._actions.quota,
         ]
-        super().__init__([tags.SCRIPT, tags.FORM], _ATTRIBUTES, budgets)
+        super().__init__([tags.SCRIPT, tags.FORM], _ATTRIBUTES, quotas)
         self._addresses: Final = addresses
         self._styles: Final = styles
         self._scripts: Final[list[str]] = []
@@ -71,7 +71,7 @@ class InlineCodeCollector(Collector):
             if not (
                 tag.has(attrs.SRC) or kind == DATA or kind == JSON_LD or place.within & TEMPLATE
             ):
-                place.follow(_Script(self._scripts, self._script_budget))
+                place.follow(_Script(self._scripts, self._script_quota))
         elif tag.name == tags.FORM:
             self._add_action(tag.value(attrs.ACTION))
         elif tag.has(attrs.FORMACTION):
@@ -79,7 +79,7 @@ class InlineCodeCollector(Collector):
         for attribute in _URLS:
             if tag.has(attribute) and _may_be_javascript(tag, attribute):
                 url = tag.value(attribute)
-                if _is_javascript(url) and self._url_budget.admit(len(url)):
+                if _is_javascript(url) and self._url_quota.admit(len(url)):
                     self._urls.append(url.decode())
         if tag.has(attrs.HANDLER):
             self._add_handlers(tag)
@@ -94,9 +94,9 @@ class InlineCodeCollector(Collector):
             [attribute.css for attribute in styles.style_attributes],
             self._actions.urls(),
         )
-        if styles.block_budget.is_cut:
+        if styles.block_quota.is_cut:
             facts.truncated.append("inline_code.style_elements")
-        if styles.attribute_budget.is_cut:
+        if styles.attribute_quota.is_cut:
             facts.truncated.append("inline_code.style_attributes")
 
     def _add_action(self, written: bytes) -> None:
@@ -106,7 +106,7 @@ class InlineCodeCollector(Collector):
     def _add_handlers(self, tag: Tag) -> None:
         for name, code in tag.attributes().items():
             is_handler = name.startswith("on") and name.isalpha() and name not in _NOT_EVENTS
-            if is_handler and self._handler_budget.admit(len(name) + len(code.encode())):
+            if is_handler and self._handler_quota.admit(len(name) + len(code.encode())):
                 self._handlers.append(EventHandler(name, code))
 
 

@@ -5,7 +5,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import Budget
+from page2md.core.base.buffers import Quota
 from page2md.core.base.chars import HASH
 from page2md.core.base.spans import find_byte
 from page2md.core.collectors.addresses import Addresses
@@ -36,7 +36,7 @@ class LeadCollector(Collector):
         self._metadata: Final = metadata
         self._addresses: Final = addresses
         self._warnings: Final = warnings
-        self._budget: Final = Budget("leads", MAX_LEADS, MAX_BYTES)
+        self._quota: Final = Quota("leads", MAX_LEADS, MAX_BYTES)
         self._urls: Final[dict[bytes, None]] = {}
         self._refresh: re.Match[bytes] | None = None
 
@@ -58,7 +58,7 @@ class LeadCollector(Collector):
         if refresh and (target := refresh[2] or refresh[3] or refresh[4]):
             leads.refresh = self._addresses.absolute(target).decode()
             leads.refresh_delay = int(refresh[1].lstrip(b"0")[:9] or b"0")
-        if self._budget.is_cut:
+        if self._quota.is_cut:
             self._warnings.add(
                 "too-many-links",
                 f"the page has over {MAX_LEADS:,} links or {MAX_BYTES >> 20} MiB of them;"
@@ -70,5 +70,5 @@ class LeadCollector(Collector):
         end = find_byte(written, HASH, 0, len(written))
         if end > 0:
             url = self._addresses.absolute(written[:end])
-            if url not in self._urls and self._budget.admit(len(url)):
+            if url not in self._urls and self._quota.admit(len(url)):
                 self._urls[url] = None

@@ -6,7 +6,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import Budget
+from page2md.core.base.buffers import Quota
 from page2md.core.collectors.addresses import Addresses, is_download
 from page2md.core.collectors.place import HIDDEN, Collector, Place, TextOf, optional, value_size
 from page2md.core.html import attrs, tags
@@ -45,8 +45,8 @@ class LinkFilter:
 @final
 class LinkCollector(Collector):
     def __init__(self, addresses: Addresses, link_filter: LinkFilter) -> None:
-        self._budget: Final = Budget("links", MAX_LINKS, MAX_BYTES)
-        super().__init__([tags.A, tags.AREA], 0, [self._budget])
+        self._quota: Final = Quota("links", MAX_LINKS, MAX_BYTES)
+        super().__init__([tags.A, tags.AREA], 0, [self._quota])
         self.is_scoped = True
         self._addresses: Final = addresses
         self._filter: Final = link_filter
@@ -62,7 +62,7 @@ class LinkCollector(Collector):
         link = self._last = self._links.get(url)
         if link is None:
             link = self._filter.link(tag, written, url)
-            if link is None or not self._budget.admit(len(url) + _size_of_details(tag)):
+            if link is None or not self._quota.admit(len(url) + _size_of_details(tag)):
                 return
             self._links[url] = self._last = link
             if place.marks_hidden:
@@ -73,7 +73,7 @@ class LinkCollector(Collector):
                 link.hidden = False
             if link.text:
                 return
-        place.follow(TextOf(link, self._budget))
+        place.follow(TextOf(link, self._quota))
 
     def copied(self, name: i64, times: i64) -> None:
         if name == tags.A and self._last is not None:

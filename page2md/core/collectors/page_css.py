@@ -5,11 +5,11 @@ from typing import Final, final
 from librt.strings import BytesWriter
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import Budget
+from page2md.core.base.buffers import Quota
 from page2md.core.base.chars import DOT, HASH
 from page2md.core.base.spans import copy_span, skip_space, skip_word
 from page2md.core.collectors.addresses import Addresses, UrlList
-from page2md.core.collectors.images import fetched_address
+from page2md.core.collectors.image_list import fetched_address
 from page2md.core.collectors.place import Collector, Place, RawTextOf, optional
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
@@ -22,15 +22,15 @@ MAX_ATTRIBUTE_BYTES: Final = 1 << 20
 
 
 @final
-class _Block(RawTextOf):
-    def __init__(self, blocks: list[StyleBlock], name: str | None, budget: Budget) -> None:
-        super().__init__(budget.size)
+class _StyleText(RawTextOf):
+    def __init__(self, blocks: list[StyleBlock], name: str | None, quota: Quota) -> None:
+        super().__init__(quota.size)
         self._blocks: Final = blocks
         self._name: Final = name
-        self._budget: Final = budget
+        self._quota: Final = quota
 
     def end(self) -> None:
-        if self._budget.admit(self.raw.size + len(self._name or "")):
+        if self._quota.admit(self.raw.size + len(self._name or "")):
             self._blocks.append(StyleBlock(self.raw.kept().decode(), self._name))
 
 
@@ -39,26 +39,26 @@ class StyleCollector(Collector):
     """Also serves `InlineCodeCollector`, with or without a report of its own."""
 
     def __init__(self, addresses: Addresses, is_reported: bool) -> None:
-        self.block_budget: Final = Budget("styles.blocks", MAX_BLOCKS, MAX_BLOCK_BYTES)
-        self.attribute_budget: Final = Budget(
+        self.block_quota: Final = Quota("styles.blocks", MAX_BLOCKS, MAX_BLOCK_BYTES)
+        self.attribute_quota: Final = Quota(
             "styles.attributes", MAX_ATTRIBUTES, MAX_ATTRIBUTE_BYTES
         )
         self._sheets: Final = UrlList("styles.stylesheets", addresses)
-        budgets = [self.block_budget, self.attribute_budget, self._sheets.budget]
-        super().__init__([tags.STYLE, tags.LINK], 1 << attrs.STYLE, budgets if is_reported else [])
+        quotas = [self.block_quota, self.attribute_quota, self._sheets.quota]
+        super().__init__([tags.STYLE, tags.LINK], 1 << attrs.STYLE, quotas if is_reported else [])
         self.blocks: Final[list[StyleBlock]] = []
         self.style_attributes: Final[list[StyleAttribute]] = []
         self._is_reported = is_reported
 
     def open(self, tag: Tag, place: Place) -> None:
-        if tag.name == tags.STYLE and self.block_budget.has_room():
-            place.follow(_Block(self.blocks, optional(tag, attrs.ID), self.block_budget))
+        if tag.name == tags.STYLE and self.block_quota.has_room():
+            place.follow(_StyleText(self.blocks, optional(tag, attrs.ID), self.block_quota))
         elif tag.name == tags.LINK and _loads_style_sheet(tag):
             self._sheets.add(fetched_address(tag, attrs.HREF))
         css = tag.value(attrs.STYLE)
-        if css and self.attribute_budget.has_room():
+        if css and self.attribute_quota.has_room():
             element = _short_name(tag)
-            if self.attribute_budget.admit(len(css) + len(element)):
+            if self.attribute_quota.admit(len(css) + len(element)):
                 self.style_attributes.append(StyleAttribute(css.decode(), element))
 
     def report(self, facts: Facts) -> None:

@@ -4,7 +4,7 @@ from typing import Any, Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import MAX_TEXT, Budget, CollapsedText, RawText
+from page2md.core.base.buffers import MAX_TEXT, CollapsedText, Quota, RawText
 from page2md.core.html.tag import Tag
 from page2md.findings import Facts
 
@@ -67,10 +67,10 @@ class Place:
 class Collector:
     """Is shown the elements that have one of these names, or one of these attributes."""
 
-    def __init__(self, elements: list[int], attributes: i64, budgets: list[Budget]) -> None:
+    def __init__(self, elements: list[int], attributes: i64, quotas: list[Quota]) -> None:
         self.elements = elements
         self.attributes = attributes
-        self.budgets = budgets
+        self.quotas = quotas
         self.is_scoped = False
         self.sees_all = False  # every element, in and out of the scope, and every `close`
 
@@ -94,10 +94,10 @@ class Collector:
 class TextOf(Follower):
     """Sets `item.text` to the element's text, less scripts and styles."""
 
-    def __init__(self, item: Any, budget: Budget, skips: i64 = CODE) -> None:
+    def __init__(self, item: Any, quota: Quota, skips: i64 = CODE) -> None:
         super().__init__(skips)
         self._item: Final = item
-        self._budget: Final = budget
+        self._quota: Final = quota
         self._words: Final = CollapsedText(MAX_TEXT)
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
@@ -106,7 +106,7 @@ class TextOf(Follower):
 
     def end(self) -> None:
         if self._words.length:
-            self._item.text = self._budget.admit_text(self._words)
+            self._item.text = self._quota.admit_text(self._words)
 
 
 class RawTextOf(Follower):

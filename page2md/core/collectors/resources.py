@@ -2,9 +2,9 @@
 
 from typing import Final, final
 
-from page2md.core.base.buffers import Budget
+from page2md.core.base.buffers import Quota
 from page2md.core.collectors.addresses import Addresses, UrlList, has_scheme
-from page2md.core.collectors.images import fetched_address
+from page2md.core.collectors.image_list import fetched_address
 from page2md.core.collectors.place import (
     HEAD,
     TEMPLATE,
@@ -30,12 +30,12 @@ _ELEMENTS: Final = [tags.BY_NAME[name] for name in _NAMES.split()]
 @final
 class ResourceCollector(Collector):
     def __init__(self, addresses: Addresses) -> None:
-        self._script_budget: Final = Budget("resources.scripts", MAX_ITEMS, MAX_BYTES)
-        self._link_budget: Final = Budget("resources.links", MAX_ITEMS, MAX_BYTES)
+        self._script_quota: Final = Quota("resources.scripts", MAX_ITEMS, MAX_BYTES)
+        self._link_quota: Final = Quota("resources.links", MAX_ITEMS, MAX_BYTES)
         self._frames: Final = UrlList("resources.frames", addresses)
         self._media: Final = UrlList("resources.media", addresses)
-        budgets = [self._script_budget, self._link_budget, self._frames.budget, self._media.budget]
-        super().__init__(_ELEMENTS, 0, budgets)
+        quotas = [self._script_quota, self._link_quota, self._frames.quota, self._media.quota]
+        super().__init__(_ELEMENTS, 0, quotas)
         self.is_scoped = True
         self._addresses: Final = addresses
         self._scripts: Final[list[Script]] = []
@@ -67,7 +67,7 @@ class ResourceCollector(Collector):
         if not written:
             return
         url = self._addresses.absolute(written)
-        if self._script_budget.admit(len(url) + size_of(tag)):
+        if self._script_quota.admit(len(url) + size_of(tag)):
             attributes = tag.attributes()
             in_head = place.within & HEAD != 0
             blocks = in_head and not place.within & TEMPLATE and blocks_parser(tag, attributes)
@@ -80,7 +80,7 @@ class ResourceCollector(Collector):
         if not written:
             return
         url = self._addresses.absolute(written)
-        if self._link_budget.admit(
+        if self._link_quota.admit(
             len(url) + value_size(tag, attrs.REL) + value_size(tag, attrs.TYPE)
         ):
             rel = tag.value(attrs.REL).decode()

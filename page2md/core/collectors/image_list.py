@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.buffers import Budget, collapsed
+from page2md.core.base.buffers import Quota, collapsed
 from page2md.core.base.chars import PERCENT
 from page2md.core.base.spans import find_byte, skip_space
 from page2md.core.collectors.addresses import Addresses, has_scheme
@@ -24,8 +24,8 @@ MAX_SOURCES: Final = 20
 @final
 class ImageCollector(Collector):
     def __init__(self, addresses: Addresses, screen: Screen | None) -> None:
-        self._budget: Final = Budget("images", MAX_IMAGES, MAX_BYTES)
-        super().__init__([tags.IMG], 0, [self._budget])
+        self._quota: Final = Quota("images", MAX_IMAGES, MAX_BYTES)
+        super().__init__([tags.IMG], 0, [self._quota])
         self.is_scoped = True
         self._addresses: Final = addresses
         self._screen: Final = screen
@@ -49,7 +49,7 @@ class ImageCollector(Collector):
 
     def _add(self, url: bytes, tag: Tag, place: Place) -> None:
         size = len(url) + value_size(tag, attrs.ALT) + value_size(tag, attrs.LOADING)
-        if not self._budget.admit(size):
+        if not self._quota.admit(size):
             return
         image = self._images[url] = Image(
             url.decode(),
@@ -69,9 +69,9 @@ class ImageCollector(Collector):
         for written in srcset_urls(tag.value(attrs.SRCSET)):
             source = self._addresses.absolute(written)
             if len(sources) == MAX_SOURCES:
-                self._budget.is_cut = True
+                self._quota.is_cut = True
                 break
-            if (url := source.decode()) not in sources and self._budget.admit_bytes(len(source)):
+            if (url := source.decode()) not in sources and self._quota.admit_bytes(len(source)):
                 sources.append(url)
         return sources
 

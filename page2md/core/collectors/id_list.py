@@ -2,7 +2,7 @@
 
 from typing import Final, final
 
-from page2md.core.base.buffers import Budget
+from page2md.core.base.buffers import Quota
 from page2md.core.collectors.place import Collector, Place
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
@@ -15,8 +15,8 @@ MAX_BYTES: Final = 512 << 10
 @final
 class IdCollector(Collector):
     def __init__(self) -> None:
-        self._budget: Final = Budget("ids", MAX_IDS, MAX_BYTES)
-        super().__init__([], 1 << attrs.ID | 1 << attrs.NAME, [self._budget])
+        self._quota: Final = Quota("ids", MAX_IDS, MAX_BYTES)
+        super().__init__([], 1 << attrs.ID | 1 << attrs.NAME, [self._quota])
         self._ids: Final[dict[str, None]] = {}
 
     def open(self, tag: Tag, place: Place) -> None:
@@ -28,5 +28,5 @@ class IdCollector(Collector):
         facts.ids = list(self._ids)
 
     def _add(self, value: bytes) -> None:
-        if value and (name := value.decode()) not in self._ids and self._budget.admit(len(value)):
+        if value and (name := value.decode()) not in self._ids and self._quota.admit(len(value)):
             self._ids[name] = None
