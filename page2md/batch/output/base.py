@@ -74,4 +74,4 @@ class StoredOutput(BatchOutput):
 
     @abstractmethod
     def stop(self, state: State) -> None:
-        """Leave whole results only. `state` is the last that was saved."""
+        """Undo what came after `state`, or more, but nothing that was saved."""

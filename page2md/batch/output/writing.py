@@ -61,9 +61,8 @@ class BatchWriter:
         self._output = output
         self._stored = output if isinstance(output, StoredOutput) else None
         self._written = replace(fresh, began=time.time_ns(), is_update=mode.updates)
-        self._saved = self._written
         self._save_at = 0.0
-        self._is_whole = True
+        self._is_whole = True  # false while the output is in the middle of a change
         self._held: list[Done] | None = None
         self.is_resumed = False
         if earlier and (difference := earlier.difference_from(fresh)):
@@ -111,7 +110,7 @@ class BatchWriter:
                 if self._is_whole:
                     self._written = replace(self._written, is_closed=True)
                     self._save()
-                self._stored.stop(self._saved)
+                self._stored.stop(self._written)
         self._output.close()
 
     def _start(self, output: StoredOutput, earlier: State | None, has_results: bool) -> None:
@@ -163,9 +162,8 @@ class BatchWriter:
         if self._stored:
             began = time.monotonic()
             self._is_whole = False
-            state = self._written
-            self._stored.save(state)
-            self._saved, self._is_whole = state, True
+            self._stored.save(self._written)
+            self._is_whole = True
             now = time.monotonic()
             self._save_at = now + min(
                 max((now - began) / _SAVE_SHARE, _SHORTEST_WAIT), _LONGEST_WAIT

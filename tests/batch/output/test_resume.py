@@ -9,10 +9,12 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
+from random import Random
 
 import pytest
 
 import page2md
+from page2md.batch.output.state import State
 
 STRIDE = 1 if page2md.COMPILED else 3  # each step starts four interpreters
 STORED_STATE = Path(__file__).with_name("state-version-1.json")
@@ -61,18 +63,18 @@ def test_a_killed_run_resumes_to_the_same_results(start, batch, results, warc, o
     assert len(results(out)) == 151
 
 
-@pytest.mark.parametrize(("out", "room"), [("o.jsonl", 9000), ("o/", 250_000)])
-def test_a_full_disk_is_a_clear_error_and_the_run_resumes(start, batch, results, warc, out, room):
+@pytest.mark.parametrize("out", ["o.jsonl", "o/"])
+def test_a_full_disk_is_a_clear_error_and_the_run_resumes(start, batch, results, out):
     os.mkdir("site")
     for number in range(60):
-        Path(f"site/{number}.html").write_bytes(warc.html(number))
-    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+        Path(f"site/{number}.html").write_text("<p>" + Random(number).randbytes(8000).hex(" ", 8))
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (400_000, 400_000))
     process = start("site", "-o", out, preexec_fn=limit)
     said = process.communicate()[1].decode().splitlines()[-1]
     assert said.startswith(f"page2md: error: cannot write to {out}: ")
     assert said.endswith("; put that right, then go on with --resume")
     assert process.returncode == 1
-    assert 0 < len(results(out)) == pages_saved(out)
+    assert 0 < pages_saved(out) <= len(results(out)) < 60
     assert batch("site", "-o", out, "--resume")[0] == batch("site", "-o", "all-" + out)[0] == 0
     assert results(out) == results("all-" + out)
 
@@ -122,6 +124,21 @@ def test_a_kill_at_any_step_of_a_linked_tree_ends_the_same(batch, flag):
         assert batch(*common, out, flag if is_old_state else "--resume")[0] == 0
         assert files(out) == files("unbroken"), step
     assert step > 8
+
+
+@pytest.mark.parametrize("out", ["o.jsonl", "o/"])
+def test_ctrl_c_just_after_a_save_loses_nothing(batch, results, warc, monkeypatch, out):
+    def save_and_stop(state, path):
+        save(state, path)
+        if state.size:
+            raise KeyboardInterrupt
+
+    save = State.save
+    Path("a").write_bytes(warc.pack(crawl(warc, 3)))
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(State, "save", save_and_stop)
+        batch("a", "-o", out)
+    assert (batch("a", "-o", out, "--resume")[0], len(results(out))) == (0, 3)
 
 
 def test_a_file_that_was_torn_before_it_was_linked_is_written_again(start, batch, results):
