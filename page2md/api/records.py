@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from hashlib import sha256
 from typing import Any
 
 from page2md.api.conversion import Conversion
+from page2md.api.formats import Write
 from page2md.core.base.json_text import json_escaped
 from page2md.core.base.spool import Spool
 from page2md.core.markdown.front_matter import front_matter
@@ -17,7 +18,6 @@ from page2md.options import Options
 from page2md.page import Document, PageInfo, Provenance
 
 Record = dict[str, Any]
-Write = Callable[[bytes], object]
 
 _PIECE = 64 << 10
 _ENCODER = json.JSONEncoder(ensure_ascii=False, check_circular=False)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from typing import Literal, TypeVar
 
-from page2md.api.formats import Format, RecordFormat
-from page2md.api.records import Record, Write, convert_to_record, error_record
+from page2md.api.formats import Format, Write
+from page2md.api.json_formats import RecordFormat
+from page2md.api.records import Record, convert_to_record, error_record
 from page2md.batch.sources.entries import LEFT_OUT, MAX_BODY, Entry, Fault, Skipped, StoredPage
 from page2md.batch.sources.globs import Globs
 from page2md.batch.time_limit import PAGE_TIMEOUT, TimeLimit

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import page2md
-from page2md.api.formats import SectionsFormat
+from page2md.api.json_formats import SectionsFormat
 from page2md.options import Options
 from page2md.page import Document, Provenance
 

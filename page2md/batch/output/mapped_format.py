@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from page2md.api.conversion import Conversion
-from page2md.api.formats import MarkdownFormat
-from page2md.api.records import Write
+from page2md.api.formats import MarkdownFormat, Write
 from page2md.core.base.spool import Spool
 from page2md.core.markdown.front_matter import front_matter
 from page2md.core.markdown.heading_map import HeadingMap

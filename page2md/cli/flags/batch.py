@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from page2md.api.formats import FormatName, SectionsFormat
+from page2md.api.formats import FormatName
+from page2md.api.section_size import SectionSize
 from page2md.batch.output.writing import Mode
 from page2md.batch.sources.globs import Globs
 from page2md.batch.time_limit import PAGE_TIMEOUT
@@ -26,7 +27,7 @@ class OutputFlags:
 @dataclass(frozen=True, slots=True)
 class BatchFlags:
     output: OutputFlags
-    sections: SectionsFormat | None
+    sections: SectionSize | None
     globs: Globs
     jobs: int | None
     page_timeout: float
@@ -83,7 +84,7 @@ def _glob_flags(
 @flag_groups(output=_output_flags, sections=section_flags, globs=_glob_flags)
 def batch_flags(
     output: OutputFlags,
-    sections: SectionsFormat | None,
+    sections: SectionSize | None,
     globs: Globs,
     jobs: Annotated[
         int | None,

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from page2md.api.formats import Format, FormatName, MarkdownFormat, RecordFormat, SectionsFormat
-from page2md.api.section_size import DEFAULT_MAX_CHARS
+from page2md.api.formats import Format, FormatName, MarkdownFormat
+from page2md.api.section_size import DEFAULT_MAX_CHARS, SectionSize
 from page2md.cli.flags.groups import flag_groups
 from page2md.errors import OptionError
 
@@ -21,20 +21,26 @@ def section_flags(
     tokenizer: Annotated[
         str | None, typer.Option(metavar="NAME", help="A Hugging Face name, or a tokenizer.json.")
     ] = None,
-) -> SectionsFormat | None:
+) -> SectionSize | None:
     """Sections"""
     if max_chars is None and max_tokens is None and tokenizer is None:
         return None
     chars = DEFAULT_MAX_CHARS if max_chars is None else max_chars
-    return SectionsFormat(chars, max_tokens, tokenizer)
+    return SectionSize(chars, max_tokens, tokenizer)
 
 
-def format_named(name: FormatName, sections: SectionsFormat | None) -> Format:
-    if name == "sections":
-        return sections or SectionsFormat()
-    if sections:
+def format_named(name: FormatName, size: SectionSize | None) -> Format:
+    if size and name != "sections":
         raise OptionError("--max-chars and --max-tokens need --format sections")
-    return RecordFormat() if name == "json" else MarkdownFormat()
+    if name == "markdown":
+        return MarkdownFormat()
+    # Loaded on demand, as commands are: their hashes bring in OpenSSL, which takes 4 MiB.
+    from page2md.api.json_formats import RecordFormat, SectionsFormat
+
+    if name == "json":
+        return RecordFormat()
+    size = size or SectionSize()
+    return SectionsFormat(size.max_chars, size.max_tokens, size.tokenizer)
 
 
 @flag_groups(sections=section_flags)
@@ -44,6 +50,6 @@ def format_flags(
         typer.Option("--format", help="Markdown, or a JSON line for each page or section."),
     ] = "markdown",
     *,
-    sections: SectionsFormat | None,
+    sections: SectionSize | None,
 ) -> Format:
     return format_named(format_name, sections)
