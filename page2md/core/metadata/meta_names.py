@@ -39,3 +39,6 @@ _group("robots viewport generator og:image og:locale og:url tdm-reservation")
 ROBOTS: Final = NUMBERS["robots"]
 
 BY_HASH: Final = WordTable(NUMBERS)
+# Other microdata, such as a description, may be that of a product or of the site.
+_ITEMS: Final = ("author", "datepublished", "datecreated", "datemodified")
+ITEMS_BY_HASH: Final = WordTable({name: NUMBERS[name] for name in _ITEMS})

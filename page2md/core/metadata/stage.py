@@ -18,7 +18,7 @@ from page2md.core.metadata.byline import Byline
 from page2md.core.metadata.evidence import Evidence
 from page2md.core.metadata.fields import Metadata
 from page2md.core.metadata.headings import MAX_HEADINGS, HeadingReader, PageHeading, is_home_link
-from page2md.core.metadata.meta_names import BY_HASH
+from page2md.core.metadata.meta_names import BY_HASH, ITEMS_BY_HASH
 from page2md.core.metadata.published import declared_published
 
 MAX_BLOCKS: Final = 1_000
@@ -170,7 +170,7 @@ class MetadataStage(EventFilter):
         if name:
             self._metadata.keep(name, tag.value(attrs.CONTENT))
         # In the body, microdata may be that of a teaser or a comment: the byline reads it.
-        item = i64(0) if self._is_in_body else BY_HASH.get(tag.keyword(attrs.ITEMPROP))
+        item = i64(0) if self._is_in_body else ITEMS_BY_HASH.get(tag.keyword(attrs.ITEMPROP))
         if item and item != name:
             self._metadata.keep(item, tag.value(attrs.CONTENT))
         if tag.has(attrs.PROPERTY):

@@ -143,6 +143,12 @@ def test_what_belongs_to_something_else_is_not_taken(html):
     assert not described(html).keys() & {"author", "published"}
 
 
+def test_microdata_in_the_head_gives_dates_but_no_description():
+    items = "<meta itemprop=description content=a><meta itemprop=datePublished content=2019-03-05>"
+    found = described(page(head=items + meta("description", "b")))
+    assert (found["description"], found["published"]) == ("b", "2019-03-05")
+
+
 def test_modified():
     found = described(page("<p>Last updated: 7 March 2019"))
     assert (found.get("published"), found["modified"]) == (None, "2019-03-07")
