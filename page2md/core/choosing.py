@@ -10,10 +10,12 @@ from page2md.core.content.main.loading import shipped_model
 from page2md.core.content.verdicts import KeptBlocks, VerdictSink
 from page2md.core.context import Context
 from page2md.core.markdown.blocks import BlockSink
+from page2md.core.markdown.compact import LinkedOnce
 
 
 def make_chooser(context: Context, content: str, layout: BlockSink) -> Chooser:
-    return _chooser_for(content, context, KeptBlocks(layout))
+    sink = LinkedOnce(layout) if context.options.compact else layout
+    return _chooser_for(content, context, KeptBlocks(sink))
 
 
 def make_explainer(context: Context, content: str, layout: BlockSink) -> Chooser:

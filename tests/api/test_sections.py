@@ -257,3 +257,26 @@ def test_a_page_that_came_as_markdown_has_sections_too():
         (["A"], "# A\n\nOne\ntwo\n\n```sh\n# comment\n\n```"),
         (["A", "B"], "## B\n\nThree"),
     ]
+
+
+def test_each_section_of_a_thread_names_the_author_of_what_it_holds():
+    def post(name, count):
+        text = "".join(
+            f"<p>{name.lower()}said thing {n} about the ferry's winter timetable.</p>"
+            for n in range(count)
+        )
+        byline = f"<a class=author href=/users/{name}>{name}</a> <time>2 May 2024</time>"
+        return (
+            f"<article class=post><header>{byline}</header><div class=body>{text}</div></article>"
+        )
+
+    page = (
+        "<main><h1>Ferry?</h1>" + post("Ada", 2) + post("Bob", 9) + post("Cyd", 2) + post("Dee", 3)
+    )
+    parts = [each.markdown for each in page2md.sections(page, max_chars=260)]
+    assert len(parts) > 4
+    for part in parts:
+        speakers = list(dict.fromkeys(re.findall(r"(\w+)said", part)))
+        assert [
+            name.lower() for name in re.findall(r"\b(Ada|Bob|Cyd|Dee)\b(?!\))", part)
+        ] == speakers

@@ -10,7 +10,7 @@ _NAMES: Final = frozenset(
     b" igsh mibextid msclkid twclid ttclid yclid ysclid li_fat_id epik rdt_cid ref_src mc_cid"
     b" mc_eid mkt_tok _hsenc _hsmi __hssc __hstc __hsfp hsctatracking _kx vero_id oly_anon_id"
     b" oly_enc_id s_kwcid ef_id irclickid cjevent spm wt.mc_id wt_mc xtor at_medium at_campaign"
-    b" _pos _sid _ss _fid _psq pr_prod_strat pr_ref_pid pr_seq".split()
+    b" _pos _sid _ss _fid _psq pr_prod_strat pr_ref_pid pr_seq itmprp itmmeta".split()
 )
 
 
