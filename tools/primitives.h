@@ -8,6 +8,7 @@
 #define PRIMITIVE static inline __attribute__((always_inline))
 #define HELPER static inline __attribute__((always_inline))
 #define LARGE_PRIMITIVE static __attribute__((noinline))
+#define RARE static __attribute__((noinline))
 
 /* Vectors. A comparison gives flags: 0xFF in each byte that passes. */
 
@@ -30,26 +31,32 @@ typedef uint64_t Halves __attribute__((vector_size(16)));
 #define BYTES(data) ((const uint8_t *)((PyBytesObject *)(data))->ob_sval)
 #define SIZE(data) (((PyVarObject *)(data))->ob_size)
 
-static const Vector PLACES = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+static const uint8_t ONES_THEN_ZEROS[32] = {[0 ... 15] = 0xFF};
 
-static __attribute__((noinline)) Vector load_near_edge(PyObject *data, int64_t at) {
+RARE Vector load_near_edge(PyObject *data, int64_t at) {
     Vector v = {0};
-    for (int i = 0; i < 16; i++)
-        if (at + i >= 0 && at + i < SIZE(data)) v[i] = BYTES(data)[at + i];
+    int64_t start = at < 0 ? 0 : at, end = at + 16 < SIZE(data) ? at + 16 : SIZE(data);
+    if (start < end) memcpy((uint8_t *)&v + (start - at), BYTES(data) + start, end - start);
+    return v;
+}
+
+HELPER Vector load_unchecked(const uint8_t *bytes) {
+    Vector v;
+    memcpy(&v, bytes, 16);
     return v;
 }
 
 /* The 16 bytes from `at`, with zeros for those outside the data. */
 HELPER Vector load(PyObject *data, int64_t at) {
     if (unlikely(at < 0 || at + 16 > SIZE(data))) return load_near_edge(data, at);
-    Vector v;
-    memcpy(&v, BYTES(data) + at, 16);
-    return v;
+    return load_unchecked(BYTES(data) + at);
 }
 
 HELPER Vector first_bytes(Vector v, int64_t count) {
-    return v & (Vector)(PLACES < (uint8_t)(count < 16 ? count : 16));
+    return v & load_unchecked(ONES_THEN_ZEROS + 16 - (count < 16 ? count : 16));
 }
+
+HELPER Vector lower_case(Vector v) { return v | ((Vector)BETWEEN(v, 'A', 'Z') & 0x20); }
 
 HELPER int is_space(uint8_t byte) { return byte <= ' ' && (0x100003600 >> byte & 1); }
 
@@ -76,7 +83,7 @@ PRIMITIVE int64_t spans__find_byte(PyObject *data, int64_t byte, int64_t at, int
         for (int part = 0; part < BITS_PER_FLAG; part++) {
             uint64_t bits = 0;
             for (int i = 0; i < 4 / BITS_PER_FLAG; i++)
-                bits |= BITS(load(data, at + 16 * i) == (uint8_t)byte) << 16 * i;
+                bits |= BITS(load_unchecked(BYTES(data) + at + 16 * i) == (uint8_t)byte) << 16 * i;
             if (likely(bits)) return at + FIRST_FLAG(bits) < end ? at + FIRST_FLAG(bits) : end;
             at += 64 / BITS_PER_FLAG;
         }
@@ -146,7 +153,8 @@ PRIMITIVE int64_t runs__skip_plain_url(PyObject *data, int64_t at, int64_t end) 
 PRIMITIVE int64_t utf8__skip_ascii(PyObject *data, int64_t at, int64_t end) {
     CLAMP(data, at, end);
     for (; at + 64 <= end; at += 64) {
-        Vector all = load(data, at) | load(data, at + 16) | load(data, at + 32) | load(data, at + 48);
+        Vector all = {0};
+        for (int i = 0; i < 64; i += 16) all |= load_unchecked(BYTES(data) + at + i);
         if (BITS(all >= 0x80)) break;
     }
     FIND(data, at, end, v >= 0x80);
@@ -214,13 +222,16 @@ HELPER uint64_t mix(uint64_t mixed, uint64_t number) {
     return mixed ^ mixed >> 31;
 }
 
+HELPER uint64_t mix_vector(uint64_t mixed, Vector v) {
+    return mix(mix(mixed, ((Halves)v)[0]), ((Halves)v)[1]);
+}
+
 PRIMITIVE int64_t word_table__fingerprint(PyObject *data, int64_t at, int64_t end, char ignores_case) {
     CLAMP(data, at, end);
     uint64_t mixed = (end - at) * MIXER & FINGERPRINT_MASK;
     for (; at < end; at += 16) {
         Vector v = first_bytes(load(data, at), end - at);
-        if (ignores_case) v |= (Vector)BETWEEN(v, 'A', 'Z') & 0x20;
-        mixed = mix(mix(mixed, ((Halves)v)[0]), ((Halves)v)[1]);
+        mixed = mix_vector(mixed, ignores_case ? lower_case(v) : v);
     }
     return mixed | 1;
 }
@@ -235,24 +246,82 @@ PRIMITIVE int64_t word_table__look_up(VecI64 cells, int64_t hashed) {
     }
 }
 
-/* attribute_grammar.py */
+/* names.py. A name is *plain* if one vector holds it and the usual byte that ends it. */
 
-PRIMITIVE int64_t attribute_grammar__find_element_name_end(PyObject *data, int64_t at, int64_t end) {
-    if (at >= end) return at;
-    FIND(data, at, end, IS_SPACE(v) | (v == '/') | (v == '>'));
+/* The length of the name that a vector begins with, if the byte after it proves to be usual. */
+HELPER int64_t plain_length(Vector v) {
+    uint64_t bits = BITS((v <= ' ') | (v == '/') | BETWEEN(v, '=', '>'));
+    return FIRST_FLAG(bits | UINT64_C(1) << 15 * BITS_PER_FLAG);
 }
 
-HELPER int64_t find_attribute_name_end(PyObject *data, int64_t at, int64_t end) {
-    FIND(data, at, end, IS_SPACE(v) | (v == '/') | BETWEEN(v, '=', '>'));
+HELPER int64_t look_up_plain(VecI64 names, Vector v, int64_t length) {
+    uint64_t mixed = mix_vector(length * MIXER & FINGERPRINT_MASK, lower_case(first_bytes(v, length)));
+    return word_table__look_up(names, mixed | 1);
 }
 
-HELPER int64_t find_unquoted_end(PyObject *data, int64_t at, int64_t end) {
-    FIND(data, at, end, IS_SPACE(v) | (v == '>'));
+HELPER int64_t find_name_end(PyObject *data, int64_t at, int64_t end, uint8_t also) {
+    FIND(data, at, end, IS_SPACE(v) | (v == '/') | (v == '>') | (v == also));
+}
+
+RARE int64_t find_any_name(PyObject *data, int64_t at, int64_t end, VecI64 names) {
+    int64_t name_end = at < end ? find_name_end(data, at, end, '>') : at;
+    return name_end << 8 | word_table__look_up(names, word_table__fingerprint(data, at, name_end, 1));
+}
+
+PRIMITIVE int64_t names__find_known_name(PyObject *data, int64_t at, int64_t end, VecI64 names) {
+    if (likely(at >= 0 && at + 16 <= end && end <= SIZE(data))) {
+        Vector v = load_unchecked(BYTES(data) + at);
+        int64_t length = plain_length(v);
+        uint8_t following = BYTES(data)[at + length];
+        if (likely(length && ((following == '>') | (following == ' '))))
+            return (at + length) << 8 | look_up_plain(names, v, length);
+    }
+    return find_any_name(data, at, end, names);
 }
 
 /* tag.py */
 
 enum { INCOMPLETE = -1, MAX_ATTRIBUTES = 256, PRESENT = 2 * 63, COUNT, FLAGS };
+
+typedef struct {
+    int64_t number, value_start, value_end, gap;
+} Attribute;
+
+HELPER int64_t find_unquoted_end(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, IS_SPACE(v) | (v == '>'));
+}
+
+/* `attribute_grammar.read_attribute`, and the number of the name. */
+RARE Attribute read_any_attribute(PyObject *data, int64_t start, int64_t end, VecI64 names) {
+    const uint8_t *bytes = BYTES(data);
+    int64_t name_end = find_name_end(data, start + 1, end, '=');
+    int64_t number = word_table__look_up(names, word_table__fingerprint(data, start, name_end, 1));
+    int64_t at = spans__skip_space(data, name_end, end);
+    if (at < end && bytes[at] == '=') {
+        at = spans__skip_space(data, at + 1, end);
+        if (at < end && (bytes[at] == '"' || bytes[at] == '\'')) {
+            int64_t stop = spans__find_byte(data, bytes[at], at + 1, end);
+            return (Attribute){number, at + 1, stop, stop + 1};
+        }
+        if (at < end && bytes[at] != '>') {
+            int64_t stop = find_unquoted_end(data, at, end);
+            return (Attribute){number, at, stop, stop};
+        }
+    }
+    return (Attribute){number, name_end, name_end, at};
+}
+
+HELPER Attribute read_attribute(PyObject *data, int64_t start, int64_t end, VecI64 names) {
+    if (likely(start + 17 <= end)) {
+        Vector v = load_unchecked(BYTES(data) + start);
+        int64_t length = plain_length(v), value = start + length + 2;
+        if (likely(length && memcmp(BYTES(data) + value - 2, "=\"", 2) == 0)) {
+            int64_t stop = spans__find_byte(data, '"', value, end);
+            return (Attribute){look_up_plain(names, v, length), value, stop, stop + 1};
+        }
+    }
+    return read_any_attribute(data, start, end, names);
+}
 
 LARGE_PRIMITIVE int64_t tag__index_attributes(
     PyObject *data, int64_t gap, int64_t end, VecI64 names, VecI64 index
@@ -265,33 +334,19 @@ LARGE_PRIMITIVE int64_t tag__index_attributes(
     for (;;) {
         if (unlikely(gap >= end)) return INCOMPLETE;
         at = gap + (bytes[gap] == ' ');
-        while (at < end && unlikely(bytes[at] == '/' || is_space(bytes[at]))) at++;
+        /* A bytes object ends with a NUL, so the byte after the last can be read. */
+        while (unlikely(bytes[at] <= '/') && at < end && (bytes[at] == '/' || is_space(bytes[at]))) at++;
         if (unlikely(at >= end)) return INCOMPLETE;
         if (bytes[at] == '>') break;
 
-        int64_t name_end = find_attribute_name_end(data, at + 1, end);
-        int64_t value_start = name_end, value_end = name_end;
-        gap = spans__skip_space(data, name_end, end);
-        if (likely(gap < end && bytes[gap] == '=')) {
-            gap = spans__skip_space(data, gap + 1, end);
-            if (unlikely(gap >= end)) return INCOMPLETE;
-            if (likely(bytes[gap] == '"' || bytes[gap] == '\'')) {
-                value_start = gap + 1;
-                value_end = spans__find_byte(data, bytes[gap], value_start, end);
-                gap = value_end + 1;
-            } else if (bytes[gap] != '>') {
-                value_start = gap;
-                gap = value_end = find_unquoted_end(data, gap, end);
-            }
-        }
-
-        uint64_t attribute = word_table__look_up(names, word_table__fingerprint(data, at, name_end, 1)) & 63;
-        attribute &= -(uint64_t)((++count <= MAX_ATTRIBUTES) & ~present >> attribute & 1);
-        index.items[2 * attribute] = value_start;
-        index.items[2 * attribute + 1] = value_end;
-        /* A bytes object ends with a NUL, so the byte after a name's first is always there. */
-        uint64_t is_handler = ((bytes[at] | 0x20) == 'o') & ((bytes[at + 1] | 0x20) == 'n');
-        present |= ((attribute != 0) | is_handler) << attribute;
+        Attribute found = read_attribute(data, at, end, names);
+        uint64_t number = found.number & 63;
+        if (unlikely(++count > MAX_ATTRIBUTES || present >> number & (number != 0))) number = 0;
+        index.items[2 * number] = found.value_start;
+        index.items[2 * number + 1] = found.value_end;
+        present |= UINT64_C(1) << number & ~UINT64_C(1);
+        if (unlikely((bytes[at] | 0x20) == 'o') && (bytes[at + 1] | 0x20) == 'n') present |= 1;
+        gap = found.gap;
     }
     index.items[PRESENT] = present;
     index.items[COUNT] = count;

@@ -69,3 +69,13 @@ def copy_span(out: BytesWriter, data: bytes, start: i64, end: i64) -> None:
     """A primitive."""
     if start < end:
         out.write(data[start:end])
+
+
+def joined(first: bytes, second: bytes) -> bytes:
+    """Compiled, `+` copies even if one side is empty."""
+    return second if len(first) == 0 else first if len(second) == 0 else first + second
+
+
+def sliced(data: bytes, start: i64, end: i64) -> bytes:
+    """Compiled, a slice copies even if it is all of the data."""
+    return data if start == 0 and end >= len(data) else data[start:end]

@@ -64,11 +64,6 @@ def skip_state(state: i64, data: bytes, at: i64, end: i64) -> i64:
     return at
 
 
-def find_element_name_end(data: bytes, start: i64, end: i64) -> i64:
-    """A primitive."""
-    return skip_state(ELEMENT_NAME, data, start, end)
-
-
 def read_attribute(data: bytes, start: i64, end: i64) -> tuple[i64, i64, i64, i64]:
     """Of the attribute at `start`: its name's end, its value's start and end, and the next gap."""
     state: i64 = NAME

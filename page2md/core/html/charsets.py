@@ -7,12 +7,11 @@ the page, whatever its label says; else the label is right; with no label, w3lib
 import re
 from typing import Final, final
 
-from librt.strings import BytesWriter
 from mypy_extensions import i64
 from w3lib.encoding import html_body_declared_encoding, html_encoding, resolve_encoding
 
-from page2md.core.base.spans import copy_span, find_byte
-from page2md.core.base.utf8 import skip_ascii, whole_length
+from page2md.core.base.spans import find_byte, joined, sliced
+from page2md.core.base.utf8 import count_characters, is_utf8, skip_ascii, whole_length
 
 UTF8: Final = "utf-8"
 SAMPLE_SIZE: Final = 16 << 10
@@ -21,6 +20,7 @@ MAX_HEAD: Final = 1 << 20  # a later <meta> is not looked for
 # One short word in another charset can be valid UTF-8 by chance, and an old page may hold a script
 # or a comment in UTF-8. With fewer characters than this, the next other byte is asked about again.
 _CONVINCING: Final = 64
+_MOST_PIECES: Final = 1024  # of the head, which may come a byte at a time
 _ESCAPE: Final = 0x1B
 _BEGINS_KANJI: Final = b"\x1b$"  # in ISO-2022-JP, which has no byte beyond ASCII
 # ASCII ends a character even as its second byte. Only GB18030 has digits in the middle of one.
@@ -42,13 +42,14 @@ class CharsetFinder:
         self.held = b""  # from the first byte that awaits the decision
         self._transport: Final = transport
         self._url: Final = url
-        self._head: Final = BytesWriter()
+        self._head: list[bytes] = []
+        self._head_room: i64 = MAX_HEAD
         self._valid_characters: i64 = 0
         self._has_asked_label = False
 
     def read(self, data: bytes, is_last: bool) -> bytes:
         """The UTF-8 that is ready. Once there is a `charset`, the caller goes on from `held`."""
-        data = self.held + data
+        data = joined(self.held, data)
         end: i64 = len(data)
         at: i64 = 0
         while self.charset is None:
@@ -58,8 +59,10 @@ class CharsetFinder:
             if at == end or self._is_labelled_utf8() or (end - at < SAMPLE_SIZE and not is_last):
                 break
             at += self._judge(data[at : at + SAMPLE_SIZE])
-        self.held = data[at:]
-        return data[:at]
+        if self.charset == UTF8:
+            at = 0  # what came before is UTF-8 too, so the data need not be cut
+        self.held = sliced(data, at, end)
+        return sliced(data, 0, at)
 
     def _is_labelled_utf8(self) -> bool:
         """Then no sample could change the answer, and output need not wait for one."""
@@ -73,9 +76,12 @@ class CharsetFinder:
         """Choose the charset; or pass the sample as UTF-8, and return how much of it that is."""
         is_cut = len(sample) == SAMPLE_SIZE
         whole = sample[: whole_length(sample)] if is_cut else sample
-        text = whole.decode(errors="replace")
-        faults = text.count("\ufffd") - whole.count("\ufffd".encode())
-        self._valid_characters += len(text) - len(text.encode("ascii", "ignore")) - faults
+        faults = 0
+        valid = whole
+        if not is_utf8(whole):
+            valid = whole.decode(errors="ignore").encode()
+            faults = len(whole.decode(errors="replace")) - count_characters(valid, 0, len(valid))
+        self._valid_characters += _count_beyond_ascii(valid)
         if sample.startswith(_BEGINS_KANJI) or (faults and self._valid_characters <= 2 * faults):
             self.charset = self._label(sample) or self._guess(sample, is_cut)
         elif faults or self._valid_characters >= _CONVINCING:
@@ -89,7 +95,7 @@ class CharsetFinder:
         """Many servers call every page UTF-8, so that label yields to the page's own."""
         if self._transport is not None and self._transport != UTF8:
             return self._transport
-        head = self._head.getvalue() + sample[: MAX_HEAD - len(self._head)]
+        head = joined(b"".join(self._head), sample[: self._head_room])
         return charset_of(html_body_declared_encoding(head)) or self._transport
 
     def _guess(self, sample: bytes, is_cut: bool) -> str:
@@ -101,4 +107,21 @@ class CharsetFinder:
         return charset_of(html_encoding(None, b" %b " % sample, url=self._url)) or UTF8
 
     def _keep_head(self, data: bytes, start: i64, end: i64) -> None:
-        copy_span(self._head, data, start, min(end, start + MAX_HEAD - len(self._head)))
+        end = min(end, start + self._head_room)
+        if start < end:
+            self._head.append(sliced(data, start, end))
+            self._head_room -= end - start
+            if len(self._head) > _MOST_PIECES:
+                self._head = [b"".join(self._head)]
+
+
+def _count_beyond_ascii(data: bytes) -> i64:
+    """How many characters of this UTF-8 are not ASCII."""
+    end: i64 = len(data)
+    count: i64 = 0
+    at = skip_ascii(data, 0, end)
+    while at < end:
+        count += 1
+        at += 2 if data[at] < 0xE0 else 3 if data[at] < 0xF0 else 4
+        at = skip_ascii(data, min(at, end), end)
+    return count

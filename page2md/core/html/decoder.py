@@ -6,6 +6,7 @@ from typing import Final, final
 
 from w3lib.encoding import read_bom
 
+from page2md.core.base.spans import joined
 from page2md.core.html.binary import MARKUP, SAMPLE, refuse_binary
 from page2md.core.html.charsets import UTF8, CharsetFinder, charset_of
 from page2md.core.html.line_ends import LineEnds
@@ -52,7 +53,7 @@ class Decoder:
     def feed(self, chunk: bytes | str) -> bytes:
         if isinstance(chunk, str):
             held = self._decode(b"", True) if chunk else b""
-            return self._tidy(held + self._encode(chunk))
+            return self._tidy(joined(held, self._encode(chunk)))
         return self._tidy(self._decode(chunk, False))
 
     def finish(self) -> bytes:
@@ -67,7 +68,7 @@ class Decoder:
 
     def _decode(self, data: bytes, is_last: bool) -> bytes:
         if self._finder is None and self._transcoder is None:
-            data = self._opening = self._opening + data
+            data = self._opening = joined(self._opening, data)
             if len(data) == 0 or not self._begin(data, is_last):
                 return b""
             self._opening = b""
@@ -77,7 +78,9 @@ class Decoder:
             if self._finder.charset is not None:
                 self._transcoder = Transcoder(self._finder.charset, self._warnings)
                 data, self._finder = self._finder.held, None
-        return ready if self._transcoder is None else ready + self._transcoder.read(data, is_last)
+        if self._transcoder is None:
+            return ready
+        return joined(ready, self._transcoder.read(data, is_last))
 
     def _begin(self, opening: bytes, is_last: bool) -> bool:
         """Choose what reads the input; false while more of it could change the choice."""

@@ -10,6 +10,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from page2md.core.base.chars import lowered
 from page2md.core.base.numbers import zeros
 from page2md.core.html import attrs, tags
 from page2md.core.html.events import EventSink
@@ -100,7 +101,7 @@ class OpenElements:
 
     def open(self, tag: Tag, traits: i64) -> None:
         name = tag.name
-        if traits & EMBEDS and self._unfolder is not None:
+        if traits & EMBEDS and self._unfolder is not None and _may_embed(tag):
             self.sink = self._unfolder
             if self.top_name and traits_of(self.top_name) & MAY_HOST:
                 tag.flags |= IN_POSSIBLE_HOST
@@ -234,6 +235,11 @@ class OpenElements:
         tag.scan(source, 0, len(source))
         tag.flags = IMPLIED
         return tag
+
+
+def _may_embed(tag: Tag) -> bool:
+    source = lowered(tag.source[tag.name_end : tag.end])
+    return b"srcdoc" in source or b"shadow" in source
 
 
 def _count_slot(name: i64) -> i64:

@@ -24,7 +24,6 @@ from page2md.core.base.word_table import fingerprint, hash_span, hash_word, look
 from page2md.core.html import attrs
 from page2md.core.html.attribute_grammar import (
     GAP,
-    find_element_name_end,
     read_attribute,
     skip_state,
 )
@@ -71,8 +70,8 @@ class Tag:
         at = start + 1
         if data[at] == SLASH:
             at += 1
-        name_end = find_element_name_end(data, at, end)
-        self.name = read_element_name(data, at, name_end)
+        name, name_end = read_element_name(data, at, end)
+        self.name = name
         if self.source is not data:
             self.source = data
         self.start = start

@@ -9,6 +9,7 @@ from typing import Final, final
 
 from w3lib.encoding import to_unicode
 
+from page2md.core.base.spans import joined, sliced
 from page2md.core.base.utf8 import is_utf8, whole_length
 from page2md.core.html.charsets import UTF8
 from page2md.errors import WarningLog
@@ -32,11 +33,11 @@ class Transcoder:
         self._held = b""
 
     def read(self, data: bytes, is_last: bool) -> bytes:
-        data = self._held + data
+        data = joined(self._held, data)
         if self._charset == UTF8:
             whole = len(data) if is_last else whole_length(data)
             self._held = data[whole:]
-            data = data[:whole]
+            data = sliced(data, 0, whole)
             if is_utf8(data):
                 return data
             text = data.decode(errors="replace")

@@ -1,7 +1,7 @@
 """Puts the trees that a page embeds, in shadow roots and frames, where a reader sees them.
 
-Later stages get plain events. This one joins the chain only at a page's first `template` or
-`iframe`, so other pages do not pay for it.
+Later stages get plain events. This one joins the chain only at a page's first such tree, so
+other pages do not pay for it.
 """
 
 from typing import Final, final
@@ -76,9 +76,11 @@ class Unfolder(EventSink):
             self._target = host.sink if self._hosts else self._sink
         if self._unwrapped and self._unwrapped[-1] == self._depth + 1:
             self._unwrapped.pop()
-        else:
-            self._target.close(tags.DIV if self._is_in_frame else name)
+        elif self._is_in_frame:
             self._is_in_frame = False
+            self._target.close(tags.DIV)
+        else:
+            self._target.close(name)
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
         if not self._is_in_frame:
