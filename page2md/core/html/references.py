@@ -84,7 +84,8 @@ def decode_attribute(data: bytes, start: i64, end: i64) -> bytes:
         else:
             out.write(text)
     value = out.getvalue()
-    return value.replace(b"\0", REPLACEMENT) if NUL in value else value
+    has_nul = find_byte(value, NUL, 0, len(value)) < len(value)
+    return value.replace(b"\0", REPLACEMENT) if has_nul else value
 
 
 def _read_numeric(data: bytes, start: i64, end: i64, is_last: bool) -> tuple[bytes, i64]:

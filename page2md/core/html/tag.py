@@ -18,7 +18,7 @@ from page2md.core.base.chars import (
     lowered,
 )
 from page2md.core.base.numbers import zeros
-from page2md.core.base.spans import find_either, skip_space, skip_word, starts_with
+from page2md.core.base.spans import find_byte, find_either, skip_space, skip_word, starts_with
 from page2md.core.base.spool import Spool
 from page2md.core.base.word_table import fingerprint, hash_span, hash_word, look_up
 from page2md.core.html import attrs
@@ -46,6 +46,7 @@ _PRESENT: Final = 2 * attrs.COUNT
 _COUNT: Final = _PRESENT + 1
 _FLAGS: Final = _PRESENT + 2
 
+_NAMES: Final = ["", *sorted(attrs.BY_NAME, key=attrs.BY_NAME.__getitem__)]
 _LARGEST_NUMBER: Final = 999_999_999
 
 
@@ -157,8 +158,15 @@ class Tag:
     def attributes(self) -> dict[str, str]:
         """All attributes, decoded. Of two with one name, the first counts."""
         found: dict[str, str] = {}
-        for name_start, name_end, start, end in self.attribute_spans():
-            found.setdefault(self._name_at(name_start, name_end), self._decode(start, end).decode())
+        data = self.source
+        gap = self.name_end
+        for _ in range(min(self.attribute_count, MAX_ATTRIBUTES)):
+            at = skip_state(GAP, data, gap, self.end)
+            name_end, start, end, gap = read_attribute(data, at, self.end)
+            known = ATTRIBUTES.get(fingerprint(data, at, name_end, True))
+            name = _NAMES[known] if known else self._name_at(at, name_end)
+            if name not in found:
+                found[name] = self._decode(start, end).decode()
         return found
 
     def attribute_spans(self) -> list[tuple[int, int, int, int]]:
@@ -178,7 +186,8 @@ class Tag:
 
     def _name_at(self, start: i64, end: i64) -> str:
         name = lowered(self.source[start:end])
-        return (name.replace(b"\0", REPLACEMENT) if NUL in name else name).decode()
+        has_nul = find_byte(name, NUL, 0, len(name)) < len(name)
+        return (name.replace(b"\0", REPLACEMENT) if has_nul else name).decode()
 
 
 def index_attributes(data: bytes, gap: i64, end: i64, names: vec[i64], index: vec[i64]) -> i64:
