@@ -354,6 +354,29 @@ LARGE_PRIMITIVE int64_t tag__index_attributes(
     return at + 1;
 }
 
+/* model.py. This one has no vectors: it saves two checks of bounds at each step down a tree. */
+
+enum { TREE_DEPTH = 5, TREE_CELLS = 64, MOST_FEATURES = 256 };
+
+LARGE_PRIMITIVE int64_t model__sum_leaves(VecI64 cells, int64_t bound, VecI64 row) {
+    int64_t features[MOST_FEATURES], total = 0;
+    int64_t count = row.len < MOST_FEATURES ? row.len : MOST_FEATURES;
+    memcpy(features, row.items, 8 * count);
+    memset(features + count, 0, 8 * (MOST_FEATURES - count));
+    for (int64_t first = 0; first + 4 * TREE_CELLS <= cells.len; first += 4 * TREE_CELLS) {
+        if (total <= -bound || total >= bound) break;
+        const int64_t *trees = cells.items + first;
+        int64_t nodes[4] = {1, 1, 1, 1};
+        for (int depth = 0; depth < TREE_DEPTH; depth++)
+            for (int i = 0; i < 4; i++) {
+                int64_t cell = trees[i * TREE_CELLS + nodes[i]];
+                nodes[i] = 2 * nodes[i] + (features[cell & 0xFF] > cell >> 8);
+            }
+        for (int i = 0; i < 4; i++) total += trees[i * TREE_CELLS + nodes[i]];
+    }
+    return total;
+}
+
 /* spill.py */
 
 PRIMITIVE char spill__check_signals(void) { return PyErr_CheckSignals() ? CPY_NONE_ERROR : CPY_NONE; }

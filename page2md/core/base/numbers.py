@@ -5,7 +5,7 @@ from typing import Final
 from librt.vecs import vec
 from mypy_extensions import i64
 
-_ZEROS: Final = vec[i64]([0] * 2048)
+_ZEROS: Final = vec[i64]([0] * (1 << 14))
 
 
 def zeros(count: i64) -> vec[i64]:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 from librt.strings import BytesWriter
+from librt.vecs import vec
+from mypy_extensions import i64
 
 from page2md.core.base.numbers import zeros
 from page2md.core.base.word_table import fingerprint_word
@@ -28,8 +30,9 @@ SCRAPS = [
 
 
 def twins(module, name):
-    (path,) = ROOT.glob(f"page2md/core/*/{module}.py")
-    compiled = getattr(importlib.import_module(f"page2md.core.{path.parent.name}.{module}"), name)
+    (path,) = ROOT.glob(f"page2md/core/**/{module}.py")
+    dotted = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+    compiled = getattr(importlib.import_module(dotted), name)
     if inspect.isfunction(compiled):
         pytest.skip("needs the compiled core")
     spec = importlib.util.spec_from_file_location(f"definition_of_{module}", path)
@@ -64,16 +67,29 @@ def outcome(function, parameters, data, start, end):
     return result, out.getvalue(), list(index)[2:] if "index" in parameters and result > 0 else []
 
 
-@pytest.mark.parametrize(("module", "name"), PRIMITIVES)
+@pytest.mark.parametrize(
+    ("module", "name"), [each for each in PRIMITIVES if each[1] not in ("look_up", "sum_leaves")]
+)
 def test_a_primitive_is_its_definition(module, name):
     compiled, definition = twins(module, name)
     parameters = list(inspect.signature(definition).parameters)
-    if name == "look_up":
-        for key in [0, *map(fingerprint_word, [*attrs.BY_NAME, *map(str, range(5000))])]:
-            assert compiled(ATTRIBUTES.cells, key) == definition(ATTRIBUTES.cells, key)
-        return
     for span in spans():
         assert outcome(compiled, parameters, *span) == outcome(definition, parameters, *span), span
+
+
+def test_words_are_looked_up_alike():
+    compiled, definition = twins("word_table", "look_up")
+    for key in [0, *map(fingerprint_word, [*attrs.BY_NAME, *map(str, range(5000))])]:
+        assert compiled(ATTRIBUTES.cells, key) == definition(ATTRIBUTES.cells, key)
+
+
+def test_trees_are_walked_alike():
+    compiled, definition = twins("model", "sum_leaves")
+    chance = random.Random(0)
+    cells = vec[i64]([chance.randint(-3, 3) << 8 | chance.randrange(90) for _ in range(5 * 256)])
+    for bound in range(0, 5000, 10):
+        row = vec[i64]([chance.randint(-4, 4) for _ in range(90)])
+        assert compiled(cells, bound, row) == definition(cells, bound, row)
 
 
 def test_every_kind_of_sequence_is_checked_as_utf8_in_every_place():
