@@ -10,6 +10,7 @@ from page2md.core.base.chars import (
     COLON,
     COMMA,
     DOT,
+    HYPHEN,
     LEFT_PAREN,
     RIGHT_PAREN,
     SEMICOLON,
@@ -37,7 +38,7 @@ INVISIBLE: Final = _bits.next()
 VISIBLE: Final = _bits.next()
 ZERO_FONT: Final = _bits.next()
 OWN_FONT: Final = _bits.next()
-CLIPPED: Final = _bits.next()  # cut away, or sized to nothing
+CLIPPED: Final = _bits.next()  # cut away, sized to nothing, or moved off the screen
 CODE_BOX: Final = _bits.next()  # styled as an editor styles a block of code
 BOLD: Final = _bits.next()
 NOT_BOLD: Final = _bits.next()
@@ -62,6 +63,9 @@ _NO_HEIGHT: Final = _bits.next()
 _NO_WIDTH: Final = _bits.next()
 _NO_MAX_HEIGHT: Final = _bits.next()
 _NO_MAX_WIDTH: Final = _bits.next()
+_FAR_LEFT: Final = _bits.next()
+_FAR_UP: Final = _bits.next()
+_SHRUNK: Final = _bits.next()
 _NO_EXTENT: Final = _NO_HEIGHT | _NO_WIDTH | _NO_MAX_HEIGHT | _NO_MAX_WIDTH
 
 DISPLAY: Final = NOT_DISPLAYED | BLOCK | INLINE | INLINE_BOX | FLEX
@@ -87,7 +91,11 @@ _RULES: Final[dict[str, tuple[int, dict[str, int]]]] = {
     "font-size": (ZERO_FONT | OWN_FONT, {}),
     "font": (ZERO_FONT | OWN_FONT, {}),
     "overflow": (_HIDES_OVERFLOW, dict.fromkeys(["hidden", "clip"], _HIDES_OVERFLOW)),
+    "overflow-x": (_HIDES_OVERFLOW, dict.fromkeys(["hidden", "clip"], _HIDES_OVERFLOW)),
     "overflow-y": (_HIDES_OVERFLOW, dict.fromkeys(["hidden", "clip"], _HIDES_OVERFLOW)),
+    "left": (_FAR_LEFT, {}),
+    "top": (_FAR_UP, {}),
+    "transform": (_SHRUNK, {"scale(0)": _SHRUNK}),
     "height": (_NO_HEIGHT, {}),
     "width": (_NO_WIDTH, {}),
     "max-height": (_NO_MAX_HEIGHT, {}),
@@ -133,13 +141,18 @@ _DECLARATIONS: Final = WordTable(
 
 _CLIPS_ALL: Final = re.compile(
     rb"clip\s*:\s*rect\((?:\s*[01](?:px)?\s*,?){4}\)"
-    rb"|clip-path\s*:\s*(?:inset\((?:50|100)%\)|circle\(0(?:px|%)?\))"
+    rb"|clip-path\s*:\s*(?:inset\(\s*(?:50|100)%\s*\)|circle\(0(?:px|%)?\)|polygon\([0px%, ]+\))"
 )
 # Padding makes room for a video, and what has a transition is a panel that opens.
 _GETS_ROOM: Final = re.compile(
     rb"(?:padding(?:-top|-bottom)?|min-height)\s*:[0. ]*[1-9c]|transition"
 )
-_FIXED_WIDTH: Final = re.compile(rb"monospace|courier|consolas|menlo|monaco")
+_ANIMATED: Final = re.compile(rb"opacity|transition|animation|will-change")
+# A carousel also moves its slides aside, but by their own width.
+_OFF_SCREEN: Final = re.compile(rb"(?<![\w-])(?:left|top)\s*:\s*-(?:999|[1-9]0000|5000px)")
+_FIXED_WIDTH: Final = re.compile(
+    rb"monospace|mono\b|courier|consol[ae]|menlo|monaco|cascadia|(?:fira|source) ?code"
+)
 
 
 def read_style(tag: Tag) -> i64:
@@ -176,6 +189,8 @@ def _combined(style: i64, tag: Tag) -> i64:
     """What only several declarations say together."""
     if style & _HAS_CLIP and _CLIPS_ALL.search(lowered(tag.value(attrs.STYLE))):
         return CLIPPED
+    if style & (_FAR_LEFT | _FAR_UP | _SHRUNK) and _is_out_of_sight(style, tag):
+        return CLIPPED
     is_closed = style & _HIDES_OVERFLOW != 0 and style & _NO_EXTENT != 0
     if is_closed and not _GETS_ROOM.search(lowered(tag.value(attrs.STYLE))):
         return CLIPPED
@@ -183,6 +198,13 @@ def _combined(style: i64, tag: Tag) -> i64:
     if is_preformatted and _FIXED_WIDTH.search(lowered(tag.value(attrs.STYLE))):
         return CODE_BOX
     return 0
+
+
+def _is_out_of_sight(style: i64, tag: Tag) -> bool:
+    text = lowered(tag.value(attrs.STYLE))
+    if style & _SHRUNK:
+        return _ANIMATED.search(text) is None
+    return b"absolute" in text and _OFF_SCREEN.search(text) is not None
 
 
 def _is_zero(data: bytes, start: i64, end: i64) -> bool:
@@ -204,6 +226,8 @@ def _value_bits(hashed: i64, decided: i64, data: bytes, start: i64, end: i64) ->
         return ZERO_FONT if _is_zero(data, start, end) else OWN_FONT
     if decided & _NO_EXTENT:
         return decided if _is_zero(data, start, end) else 0
+    if decided & (_FAR_LEFT | _FAR_UP):
+        return decided if start < end and data[start] == HYPHEN else 0
     if decided == _HAS_CLIP:
         return decided
     at = start

@@ -247,9 +247,12 @@ class BlockWriter:
 
     def task_box(self, is_checked: bool) -> bool:
         """False if this is not the start of an item."""
-        item = self._empty_item()
+        item = None if self._inline.place == IN_CELL else self._empty_item()
         if item is not None:
             item.label = b"[x] " if is_checked else b"[ ] "
+        elif self._inline.prefix == b"- ":  # an item in a cell
+            self._inline.prefix += b"[x] " if is_checked else b"[ ] "
+            return True
         return item is not None
 
     def start_quote(self, alert: bytes) -> None:

@@ -37,6 +37,10 @@ _DIALECT: Final = {
     ".ltx_tr": tags.TR,
     ".ltx_td": tags.TD,
     ".ltx_th": tags.TH,
+    ".ltx_itemize": tags.UL,
+    ".ltx_enumerate": tags.OL,
+    ".ltx_item": tags.LI,
+    ".ltx_note_content": tags.RT,  # a footnote within its sentence, which parentheses set apart
     "ac:task-list": tags.UL,
     "ac:task": tags.LI,
 }

@@ -8,7 +8,7 @@ from mypy_extensions import i64
 
 from page2md.core.base.spans import copy_span
 from page2md.core.base.spool import Spool
-from page2md.core.base.word_table import hash_word
+from page2md.core.base.word_table import WordTable
 from page2md.core.content.chooser import Chooser
 from page2md.core.context import Context
 from page2md.core.html import attrs
@@ -21,13 +21,14 @@ from page2md.page import Provenance
 MOST_JSON: Final = 2 << 20  # bytes, of all the page's scripts
 _SHORTEST: Final = 200  # characters of an article
 
-_JSON: Final[i64] = hash_word("application/json")
+_JSON_TYPES: Final = WordTable(dict.fromkeys(["application/json", "text/json", "text/x-json"], 1))
 _SCRIPT_END: Final = b"\0"  # no script's text has one
 _STRING: Final = re.compile(rb'"(?:[^"\\\0]++|\\[^\0])*+(?:"|(?=\\?\0))')
-_HINT: Final = re.compile(rb"/p(?:>|\\u003[eE])")
+_HINT: Final = re.compile(rb"(?:/p|/div|br ?\\?/?)(?:>|\\u003[eE])")
 _SMALL_PRINT: Final = re.compile(rb"(?i)cookie|consent|gdpr|privacy|terms|legal|disclaimer|policy")
 _TAG: Final = re.compile(r"<[^<>]*>")
 _MARKUP: Final = re.compile(r"</(?:p|div|h[1-6]|li|a)>|<br\b|<p>")
+_BLOCK_END: Final = re.compile(r"</p>|</div>|<br\b")
 _LINE_ENDS: Final = re.compile(r"[\r\n]+")
 
 
@@ -49,7 +50,8 @@ class EmbeddedArticle:
 
     def start_script(self, tag: Tag) -> bool:
         """Whether the script's text is to be added."""
-        if self._is_taken or tag.keyword(attrs.TYPE) != _JSON or not self._chooser.wants_fallbacks:
+        is_json = _JSON_TYPES.get(tag.keyword(attrs.TYPE)) != 0
+        if self._is_taken or not is_json or not self._chooser.wants_fallbacks:
             return False
         if self._json is None:
             self._json = Spool(self._context.store)
@@ -116,6 +118,15 @@ def _paragraphs_in(string: bytes) -> str:
         text: str = json.loads(string.decode(errors="ignore"), strict=False)
     except ValueError:
         return ""
-    if text.count("</p>") < 2 or text.lstrip().startswith(("{", "[")):
+    if text.lstrip().startswith(("{", "[")) or not _BLOCK_END.search(text):
+        return ""
+    if text.count("</p>") < 2 and not _has_long_passage(text):
         return ""
     return text.encode(errors="replace").decode()  # half a surrogate pair is no character
+
+
+def _has_long_passage(html: str) -> bool:
+    """A menu has none, and that of a widget is its code."""
+    if "<script" in html or "<style" in html:
+        return False
+    return max([len(run) for run in _TAG.split(html)]) >= _SHORTEST

@@ -67,7 +67,7 @@ _ROWS: Final[list[tuple[type[Construct], cues.Rules, str, int, int]]] = [
     (controls.Controls, controls.RULES, "", _CONTROL, SHOWN | HIDES_ITSELF),
     (stand_ins.StandIns, stand_ins.RULES, "", cues.EXPORT, SHOWN),
     (confluence.Confluence, confluence.RULES, "", cues.EXPORT, SHOWN),
-    (tasks.Tasks, tasks.RULES, "", cues.EXPORT, SHOWN),
+    (tasks.Tasks, tasks.RULES, "input", cues.EXPORT, SHOWN),
     (signatures.Signatures, signatures.RULES, "dt", cues.SIGNATURE, SHOWN),
     (prices.OldPrices, {}, "", cues.PRICE, SHOWN),
     (code.CodeTools, gutters.RULES, "", cues.CODE_TOOL, SHOWN | HIDES_ITSELF),

@@ -33,6 +33,7 @@ IN_NOTE_LIST: Final = _bits.next()
 IN_CODE_WRAPPER: Final = _bits.next()
 IN_TASK_LIST: Final = _bits.next()
 IN_DONE_LIST: Final = _bits.next()
+HAS_TASK_BOX: Final = _bits.next()  # the item said its state itself, so a drawn box repeats it
 IN_WORD_ITEM: Final = _bits.next()
 IN_CALLOUT: Final = _bits.next()
 IN_NOSCRIPT: Final = _bits.next()

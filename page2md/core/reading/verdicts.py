@@ -20,6 +20,7 @@ CALLOUT: Final = next(_numbers)
 
 COUNTED_LIST: Final = next(_numbers)
 WORD_ITEM: Final = next(_numbers)
+TASK: Final = next(_numbers)  # a check box outside a list, with its text after it
 
 TABS: Final = next(_numbers)  # a list of tabs that a panel follows
 LONE_TABS: Final = next(_numbers)  # one that other content follows

@@ -39,6 +39,7 @@ from page2md.core.reading.scope import (
     HAS_SPOKEN_COPY,
     IGNORES_TEXT,
     IN_BUTTON,
+    IN_CALLOUT,
     IN_DATA_TABLE,
     IN_HEADING,
     IN_HIDDEN,
@@ -173,7 +174,9 @@ class Visibility(Construct):
         found = element.cues
         if found & cues.SCREEN_READER:
             is_suffix = self._scope.has(IN_LINK | IN_HEADING) and self._writer.has_text
-            return is_suffix or self._scope.has(IN_NOTE_LIST)
+            is_in_callout = self._scope.context & (IN_CALLOUT | IN_LINK) == IN_CALLOUT
+            is_kind = is_in_callout and not self._writer.has_text
+            return is_suffix or is_kind or self._scope.has(IN_NOTE_LIST)
         if self._include_hidden or found & cues.MAIN:
             return False
         return is_copy(element)

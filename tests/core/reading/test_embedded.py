@@ -84,3 +84,13 @@ def test_it_stands_for_a_page_that_shows_only_a_menu(held, content):
     page = page2md.convert("<nav><a href=/in>Sign in</a></nav>" + held, content=content)
     assert page.markdown.count("The pump moves") == 12
     assert [warning.code for warning in page.warnings] == ["fallback-content"]
+
+
+@pytest.mark.parametrize("html", ["<p>{}</p>", "<div>{}</div>", "{}<br/>End"])
+def test_one_long_passage_is_an_article(regions, html):
+    assert regions(script(html.format(LINE * 2), "text/json")) == [("The p", EMBEDDED)]
+
+
+@pytest.mark.parametrize("html", ["<div>Pumps</div>" * 60, f"<div><style>{LINE * 2}</style></div>"])
+def test_a_menu_or_a_widget_is_none(regions, html):
+    assert regions(script(html)) == []

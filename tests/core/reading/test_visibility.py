@@ -127,6 +127,14 @@ CASES = {
     ),
     "a hidden box leaves its sentence whole": ("<div>a <div hidden>tip</div> b</div>", "a b"),
     "a hidden item takes no number": ("<ol><li hidden>a<li>b</ol>", "1. b"),
+    "off the screen": ('<p>a<span style="position:absolute;left:-9999px">b</span>', "a"),
+    "a slide beside the screen": (
+        '<p>a<span style="position:absolute;left:-1200px">b</span>',
+        "ab",
+    ),
+    "scaled to nothing": ('<p>a<span style="transform:scale(0)">b</span>', "a"),
+    "about to grow": ('<p>a<span style="opacity:0;transform:scale(0)">b</span>', "ab"),
+    "clipped to a point": ('<p>a<span style="clip-path:polygon(0 0,0 0,0 0)">b</span>', "a"),
 }
 
 

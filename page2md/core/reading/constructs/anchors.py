@@ -22,10 +22,13 @@ from page2md.core.reading.verdicts import (
 _LONGEST_TEXT: Final = 24
 _GLYPHS: Final = "#¶§◆ⓘ🔗⚓∞⌗↩↑↵⤴^ \xa0\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff"
 _LONGEST_TOOL: Final = 48
-_HEADING_TOOL: Final = re.compile(r"\[ ?(?:edit|edit source|link|anchor) ?\]|\[? ?permalink ?\]?")
+_HEADING_TOOL: Final = re.compile(
+    r"\[ ?(?:edit|edit source|link|anchor|src|source) ?\]|\[? ?permalink ?\]?"
+)
 # These may be the heading's own text, unless some came before.
 _TRAILING_TOOL: Final = re.compile(
-    r"edit(?: source)?|anchor|copy|(?:perma|copy |direct |anchor )?link(?: to (?:this|here)\b.*)?"
+    r"edit(?: source)?|anchor|copy|(?:link )?copied!?|(?:section titled|permalink to) .*"
+    r"|(?:perma|copy |direct |anchor )?link(?: to (?:this|here)\b.*)?"
 )
 _NUMBER: Final = re.compile(r"[\[(]? ?(?:[0-9]{1,4}|[a-z*†‡]|(?:note|nb)\s[0-9]{1,3}) ?[\])]?\.?")
 _NOTE_TARGET: Final = re.compile(rb"fn|ftn|foot|note|cite|ref|edn")

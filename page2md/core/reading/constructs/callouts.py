@@ -42,6 +42,22 @@ _ALERTS: Final = {
     }.items()
     for word in words.split()
 }
+# The titles that only name a kind. "Error" and "See also" say more than their alert does.
+_TITLES: Final = {
+    word.encode(): alert
+    for alert, words in {
+        b"NOTE": "note info information hinweis anmerkung bemerkung remarque nota notitie"
+        " Примечание 备注 注解 注記 注釈 メモ 참고",
+        b"TIP": "tip hint tipp astuce conseil consejo truco dica suggerimento Совет Подсказка"
+        " 提示 ヒント 팁",
+        b"IMPORTANT": "important attention wichtig importante belangrijk Важно 重要 중요",
+        b"WARNING": "warning warnung avertissement advertencia aviso avvertimento waarschuwing"
+        " Предупреждение 警告 경고",
+        b"CAUTION": "caution danger achtung vorsicht gefahr prudence precaución peligro cuidado"
+        " attenzione Внимание Осторожно 注意 危险 주의",
+    }.items()
+    for word in words.split()
+}
 _ICON_WORDS: Final = b"note info tip important warning caution".split()
 _TITLE_BLOCKS: Final = (tags.P, tags.DIV, tags.SUMMARY, tags.DT, tags.TH, tags.TD)
 _BOXES: Final = (
@@ -58,11 +74,27 @@ _WORDS: Final = re.compile(rb"[a-z]+")
 _KIND_ATTRIBUTE: Final = re.compile(rb"""\sdata-(?:callout|callout-type|type)=["']?(\w+)""")
 _TITLE: Final = re.compile(
     rb"(?:\xe2[\x84-\xad].|\xf0\x9f..|\xef\xb8\x8f| )*"  # emoji
-    rb"(note|info|tip|important|warning|caution)( ?[:!.])?",
+    rb"(" + b"|".join(sorted(_TITLES, reverse=True)) + rb")((?: |\xc2\xa0)?[:!.]|\xef\xbc\x9a)?",
     re.IGNORECASE,
 )
+_WIDE_COLON: Final = "\uff1a".encode()
+_EMOJI: Final = {
+    (sign + selector).encode(): alert
+    for sign, alert in {
+        "\u2139": b"NOTE",
+        "💡": b"TIP",
+        "❗": b"IMPORTANT",
+        "⚠": b"WARNING",
+    }.items()
+    for selector in ("", "\ufe0f")
+}
 _TITLE_ROOM: Final = 64
 _LONGEST_GUESS: Final = 4096  # more text than this under a class such as "note" is the page
+
+
+def is_kind(title: bytes) -> bool:
+    """Whether a title only names a kind of call-out."""
+    return title.lower() in _TITLES
 
 
 def alert_of_icon(alt: bytes) -> bytes | None:
@@ -82,7 +114,15 @@ def _alert_named_by(element: HtmlElement) -> bytes:
     for word in _WORDS.findall(names.replace(b"information-macro", b"").replace(b"hint-c", b"")):
         if word in _ALERTS:
             return _ALERTS[word]
-    return b"NOTE" if b"admonition" in classes else b""
+    return b"NOTE" if b"admonition" in classes or _is_notions(element) else b""
+
+
+def _is_notions(element: HtmlElement) -> bool:
+    """Notion gives its call-outs no kind, but an emoji."""
+    tag = element.tag
+    if not element.is_block() or b"callout" not in tag.value(attrs.CLASS).split():
+        return False
+    return element.name == tags.FIGURE or b"block-color-" in tag.value(attrs.CLASS)
 
 
 @final
@@ -134,14 +174,15 @@ class CalloutProbe(Probe):
 
     def end(self) -> None:
         text = self._start.value()
-        end = self._title_end(text, 0)
+        end = self._title_end(text, 0) or self._emoji_end(text)
         if end == 0 and len(self._icon_word) in self._block_edges:
             end = len(self._icon_word) if text.startswith(self._icon_word) else 0
         elif end in self._block_edges and text[end:].lstrip().lower().startswith(
             self.alert.lower()
         ):
             end = self._title_end(text, end) or end  # the first paragraph names the kind again
-        if not self._has_heading_title or end in self._block_edges:
+        is_all = end == len(text) and not self._start.is_cut  # then it is the message
+        if not is_all and (not self._has_heading_title or end in self._block_edges):
             self.title = text[:end].replace(b" ", b"")
         # In a table, only the title or an icon may stand beside the text, or above it.
         is_data = self._is_table and (self._first_row_size > end or not (end or self._icon_word))
@@ -153,13 +194,25 @@ class CalloutProbe(Probe):
         if match is None:
             return 0
         word_end, end = match.end(1), match.end()
-        if end == word_end or not (end in self._tag_edges or text[end : end + 1] in b" "):
+        is_spaced = text[end : end + 1] in b" " or text.endswith(_WIDE_COLON, 0, end)
+        if end == word_end or not (end in self._tag_edges or is_spaced):
             is_set_off = word_end in self._tag_edges and not text[word_end:].lstrip()[:1].islower()
+            is_set_off = is_set_off and match[1].isascii()  # other scripts have no capital to go by
             if not (is_set_off or word_end in self._block_edges):
                 return 0
             end = word_end
-        self.alert = _ALERTS[match[1].lower()]
+        word = match[1].lower()
+        if word in _ICON_WORDS or not self.alert:  # other words are used more loosely than classes
+            self.alert = _TITLES[word]
         return end
+
+    def _emoji_end(self, text: bytes) -> int:
+        """Past an emoji that is a block of its own and stands for a kind. Or 0."""
+        for emoji, alert in _EMOJI.items():
+            if self.alert and text.startswith(emoji) and len(emoji) in self._block_edges:
+                self.alert = alert if self.alert == b"NOTE" else self.alert
+                return len(emoji)
+        return 0
 
     def _add_edge(self, is_block: bool) -> None:
         if is_block:
@@ -177,7 +230,7 @@ class Callouts(Construct):
         self._probe: CalloutProbe | None = None
 
     def probe_for(self, element: HtmlElement) -> Probe | None:
-        is_box = element.name >= tags.COUNT or element.name in _BOXES
+        is_box = element.name >= tags.COUNT or element.name in _BOXES or _is_notions(element)
         if (
             not is_box
             or element.cues & inline_style.EDITOR_ITEM

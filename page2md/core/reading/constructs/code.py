@@ -9,7 +9,7 @@ from page2md.core.base.chars import NEWLINE
 from page2md.core.base.spans import find_byte, skip_space
 from page2md.core.base.word_table import WordTable
 from page2md.core.conventions import inline_style
-from page2md.core.html import tags
+from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues
 from page2md.core.reading.construct import Construct
@@ -30,6 +30,7 @@ from page2md.core.reading.verdicts import CODE, DROP, ORDINARY
 
 RULES: Final[cues.Rules] = {
     cues.CODE_BLOCK: "pre listing xmp plaintext",
+    cues.CODE_BLOCK | inline_style.BLOCK: "en-codeblock",
     cues.CODE_WRAPPER: (
         ".language- .language_ .lang- .highlight .highlight- .highlighter-rouge .codehilite .hljs"
         " .sourcecode .code .code-block .codeblock .code-example .code-toolbar .codeblockcontainer_"
@@ -250,6 +251,9 @@ class CodeBlocks(Construct):
                 self._break_line()
             elif name == tags.CODE or name == tags.PRE:
                 self._language = language_of(element.tag) or self._language
+            elif found & cues.CODE_LINE and element.tag.has(attrs.DATA_LANGUAGE):  # Quill's
+                language = language_of(element.tag)
+                self._language = self._language or (b"" if language == b"plain" else language)
             kind = _kind_of(element, kind) | (_IS_CODE if name == tags.CODE else 0)
             if kind & _ENDS_LINE and self._is_mid_line:
                 self._end_line()

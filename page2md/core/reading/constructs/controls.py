@@ -30,8 +30,8 @@ RULES: Final[cues.Rules] = {
         " .mw-editsection .editsection .mw-jump-link .viewcode-link .anchorjs-link"
         " .mw-cite-backlink .footnote-back .footnote-backref .data-footnote-backref"
         " .reversefootnote .footnote-return .footnotes-sep"
-        # LaTeXML's second number of a note, and its link to download a listing.
-        " .ltx_tag_note .ltx_listing_data"
+        # LaTeXML's numbers of a note that stands in its place, and its link to download a listing.
+        " .ltx_note_mark .ltx_note_type .ltx_tag_note .ltx_listing_data"
     ),
     cues.MAYBE_CONTROL: (
         ".rightside .hideme .only-dark .dark-only .dark-image .ltx_tag_item .tooltiptext"
@@ -59,6 +59,7 @@ _RUSTDOC: Final = WordTable(dict.fromkeys(["src", "srclink", "since"], 1))
 
 _LONGEST_TEXT: Final = 40
 _LONGEST_LINKS: Final = 1024  # a note that is cited often has a link back to each place
+_MARKER: Final = re.compile(r"\W*(?:[0-9.]+|[A-Za-z]|[ivx]+|[IVX]+)?\W*")
 _WORD: Final = re.compile(rb"[A-Za-z]{3}|[\xc3-\xe1\xe3-\xed]")
 
 
@@ -93,6 +94,8 @@ class ControlProbe(Probe):
 
     def end(self) -> None:
         has_words = self._needs & _NO_WORDS != 0 and _WORD.search(self._text.value()) is not None
+        if self._needs & _ITEM:  # an author's own label, such as "RQ1", stays
+            has_words = _MARKER.fullmatch(self._text.value().decode(errors="ignore")) is None
         self.settle(verdicts.ORDINARY if has_words or self._needs & _SOURCE_LINK else verdicts.DROP)
 
     def _look_for_source(self, element: HtmlElement) -> None:

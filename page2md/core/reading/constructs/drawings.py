@@ -26,6 +26,7 @@ _LONGEST_LABEL: Final = 24  # bytes, on average
 _FEW_LABELS: Final = 4
 _PARAGRAPH: Final = 80  # bytes that make a `foreignObject` content, and no label
 _DRAWS_NO_TEXT: Final = name_table("path defs symbol desc metadata")
+_CREDITS: Final = (b"Created with", b"Created using", b"Generated ", b"Produced by")  # of a tool
 
 _UNDECIDED: Final = 0
 _DIAGRAM: Final = 1
@@ -42,6 +43,8 @@ class Drawings(Construct):
         self._stands_alone = False
         self._label = b""
         self._title: Snippet | None = None
+        self._description: Snippet | None = None
+        self._reading: Snippet | None = None  # one of these two
         self._words: Final = BytesWriter()
         self._pieces: i64 = 0
 
@@ -68,8 +71,12 @@ class Drawings(Construct):
         scope, name = self._scope, element.name
         if element.hiding or not (element.tag.flags & IN_SVG or scope.has(s.IN_DRAWN_TEXT)):
             return False
-        if name == tags.TITLE and scope.depth == self._depth + 1:
-            self._title = Snippet(_LONGEST_TITLE)
+        if (name == tags.TITLE or name == tags.DESC) and scope.depth == self._depth + 1:
+            self._reading = Snippet(_LONGEST_TITLE)
+            if name == tags.TITLE:
+                self._title = self._reading
+            else:
+                self._description = self._reading
             scope.context |= s.IN_DRAWING_TITLE
             return True
         if element.verdict == verdicts.PROSE:
@@ -84,8 +91,8 @@ class Drawings(Construct):
 
     def text(self, data: bytes, start: i64, end: i64) -> None:
         if self._scope.has(s.IN_DRAWING_TITLE):
-            if self._title is not None:
-                self._title.add(data, start, end)
+            if self._reading is not None:
+                self._reading.add(data, start, end)
             return
         if self._kind == _UNDECIDED and len(self._words) + end - start > _MOST_TEXT:
             self._kind = _DIAGRAM if self._pieces * _LONGEST_LABEL >= _MOST_TEXT else _LINES
@@ -97,9 +104,12 @@ class Drawings(Construct):
             self._writer.text(data, start, end)
 
     def end(self, exits: i64) -> None:
+        description, self._description = self._description, None
         if self._pieces == 0 and self._title is None and len(self._label) == 0:
             return
-        title = self._label if self._title is None else self._title.value()
+        title = (b"" if self._title is None else self._title.value()) or self._label
+        if not title and self._pieces > 1 and description is not None:
+            title = b"" if description.value().startswith(_CREDITS) else description.value()
         title = title.decode(errors="ignore").encode()  # it may be cut inside a character
         if self._kind == _UNDECIDED:
             words = one_line(self._words.getvalue())

@@ -20,7 +20,7 @@ RULES: Final[cues.Rules] = {
         " .line-numbers-rows .react-syntax-highlighter-line-number .codelinenumber_ .crayon-nums"
         " .urvanov-syntax-highlighter-nums .cm-gutters .codemirror-gutters .codemirror-linenumber"
         " .example-line-numbers .src-line-numbers .pre-numbering .code-line-number"
-        " .ltx_tag_listingline"
+        " .ltx_tag_listingline .sourcelineno .source-line-no"
     ),
     inline_style.UNSELECTABLE: ".select-none .user-select-none",
 }

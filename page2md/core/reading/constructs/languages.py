@@ -35,6 +35,7 @@ _NOT_CODE: Final = re.compile(
 _OTHER_ATTRIBUTES: Final = re.compile(
     rb"""\s(?:language|data-(?:code|enlighter|highlight|tagsearch)-lang(?:uage)?)=["']?([\w+#.-]+)"""
     rb"""|\sdata-syntaxhighlighter-params=["'][^"']*brush:\s*([\w+#.-]+)"""
+    rb"""|--en-(?:syntax|codeblock)Language:\s*([\w+#.-]+)"""
 )
 
 
@@ -71,4 +72,4 @@ def _other_name(tag: Tag) -> bytes:
     if tag.has(attrs.LANG) and (tag.name == tags.PRE or tag.name == tags.CODE):
         return tag.value(attrs.LANG)
     match = _OTHER_ATTRIBUTES.search(tag.source, tag.name_end, tag.end)
-    return b"" if match is None else match[1] or match[2]
+    return b"" if match is None else match[1] or match[2] or match[3]

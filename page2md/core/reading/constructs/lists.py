@@ -25,16 +25,19 @@ NAMES: Final = "dir li menu ol ul"
 RULES: Final[cues.Rules] = {
     cues.LIST_DIALECT: (
         ".inline-task-list .lst- .ql- .bulleted-list .to-do-list .blocklist role=checkbox"
+        " .en-todolist .outlineelement .toggle"
     )
 }
 
-_LIST_LEVEL: Final = re.compile(rb"\blst-\w+-([0-8])\b|\b(?:bulleted|to-do)-list\b")  # Docs, Notion
+# That of Google Docs, or any of Notion's lists of one item.
+_LIST_LEVEL: Final = re.compile(rb"\blst-\w+-([0-8])\b|\b(?:bulleted|to-do)-list\b|^toggle$")
 _QUILL_LEVEL: Final = re.compile(rb"\bql-indent-([1-9])\b")
 _TICK: Final = re.compile(rb"""(?:--en-checked:\s*|\saria-checked=["']?)(true|false)""")
 _OF_EDITORS: Final = 1 << attrs.DATA_LIST | 1 << attrs.ARIA_LEVEL
 _CHECKED: Final = WordTable({"checked": 1})
 
 _NUMBERED: Final = re.compile(rb"\(?(?:(?:[0-9]+\.)*([0-9]{1,9})[.)]?|[A-Za-z]{1,5}[.)])")
+_OTHER_NUMERAL: Final = re.compile(r"[(\uff08]?\w{1,5}[.)\uff09\u3001]|[\u2460-\u2473]")
 _WORD_LEVEL: Final = re.compile(rb"mso-list:\s*\S+\s+level([0-9])", re.IGNORECASE)
 _LONGEST_MARKER: Final = 16
 
@@ -89,6 +92,7 @@ class Lists(Construct):
         self._scope: Final = scope
         self._writer: Final = writer
         self._probe: Probe | None = None
+        self._items: i64 = 0  # since the last list began
 
     def probe_for(self, element: HtmlElement) -> Probe | None:
         if element.name == tags.OL and element.tag.has(attrs.REVERSED):
@@ -128,21 +132,24 @@ class Lists(Construct):
             step = -1 if is_counted or element.tag.has(attrs.START) else 1
         self._writer.start_list(is_numbered, element.tag.number(attrs.START, first), step)
         self._scope.exits |= s.END_LIST
-        self._scope.context &= ~(s.IN_TASK_LIST | s.IN_DONE_LIST)
+        self._scope.context &= ~(s.IN_TASK_LIST | s.IN_DONE_LIST | s.HAS_TASK_BOX)
+        follows_lone_item, self._items = self._items == 1, 0
         if element.cues & cues.LIST_DIALECT:
             classes = element.tag.value(attrs.CLASS)
             match = _LIST_LEVEL.search(classes)
             if match is not None:
                 self._writer.flatten_list(int(match[1] or b"0"))
-            elif b"inline-task-list" in classes:
+            elif b"inline-task-list" in classes or b"en-todolist" in classes:
                 self._scope.context |= s.IN_TASK_LIST
-        elif is_numbered and step == 1 and _may_continue(element):
+        elif is_numbered and step == 1 and _may_continue(element, follows_lone_item):
             self._writer.flatten_list(0)
         elif element.tag.attribute_count == 1 and element.tag.present == 0:
             state = element.tag.find(b"data-checked")  # Quill 1 has a list for each run of tasks
             if state is not None:
                 self._writer.flatten_list(0)
                 self._scope.context |= s.IN_TASK_LIST | (s.IN_DONE_LIST if state == b"true" else 0)
+            elif element.tag.find(b"data-type") == b"taskList":  # Tiptap's
+                self._scope.context |= s.IN_TASK_LIST
 
     def _start_item(self, element: HtmlElement) -> None:
         scope, tag = self._scope, element.tag
@@ -150,6 +157,7 @@ class Lists(Construct):
         if scope.exits & s.END_NOTE:
             return
         scope.exits |= s.END_ITEM
+        self._items += 1
         if (
             element.cues & (cues.LIST_DIALECT | inline_style.EDITOR_ITEM)
             or tag.present & _OF_EDITORS
@@ -158,7 +166,10 @@ class Lists(Construct):
         else:
             self._writer.start_item(tag.number(attrs.VALUE, -1))
         if scope.has(s.IN_TASK_LIST):
-            self._writer.task_box(scope.has(s.IN_DONE_LIST) or element.has_class(_CHECKED) != 0)
+            state = tag.find(b"data-checked")
+            is_done = scope.has(s.IN_DONE_LIST) or element.has_class(_CHECKED) != 0
+            self._writer.task_box(is_done or state == b"true")
+            scope.context |= 0 if state is None else s.HAS_TASK_BOX
 
     def _start_editor_item(self, element: HtmlElement) -> None:
         tag, writer = element.tag, self._writer
@@ -169,6 +180,10 @@ class Lists(Construct):
         if indent is not None or is_quill:
             is_numbered = kind == b"ordered" if is_quill else writer.is_list_numbered()
             writer.start_flat_item(int(indent[1]) if indent else 0, is_numbered, -1)
+        elif b"OutlineElement" in classes and not writer.is_in_item():  # Word in a browser
+            level = _number(tag.find(b"data-aria-level"), level)
+            number = _number(tag.find(b"data-aria-posinset"), -1)
+            writer.start_flat_item(level - 1, writer.is_list_numbered(), number)
         elif level > 1 and not writer.is_in_item():  # as Google Docs pastes it
             writer.start_flat_item(level - 1, writer.is_list_numbered(), -1)
         else:
@@ -176,6 +191,7 @@ class Lists(Construct):
         tick = _TICK.search(tag.source, tag.name_end, tag.end)
         if tick is not None or kind == b"checked" or kind == b"unchecked":
             writer.task_box(kind == b"checked" if tick is None else tick[1] == b"true")
+            self._scope.context |= s.HAS_TASK_BOX
         if classes == b"blockList":  # Javadoc lays out its whole page so
             writer.dissolve_item()
 
@@ -185,11 +201,17 @@ class Lists(Construct):
         match = _WORD_LEVEL.search(item.tag.value(attrs.STYLE))
         level: i64 = max(int(match[1]) - 1, 0) if match else 0
         probe = self._probe
-        match = _NUMBERED.match(probe.marker.value() if isinstance(probe, WordItemProbe) else b"")
+        marker = probe.marker.value() if isinstance(probe, WordItemProbe) else b""
+        match = _NUMBERED.match(marker)
+        is_numbered = bool(match or _OTHER_NUMERAL.match(marker.decode(errors="ignore")))
         number: i64 = int(match[1]) if match is not None and match[1] else -1
-        self._writer.start_flat_item(level, match is not None, number)
+        self._writer.start_flat_item(level, is_numbered, number)
 
 
-def _may_continue(element: HtmlElement) -> bool:
+def _number(digits: bytes | None, default: i64) -> i64:
+    return int(digits[:9]) if digits is not None and digits.isdigit() else default
+
+
+def _may_continue(element: HtmlElement, follows_lone_item: bool) -> bool:
     """Editors give each numbered item a list of its own. A bare `start` may be an author's."""
-    return element.tag.has(attrs.START) and element.tag.attribute_count > 1
+    return element.tag.has(attrs.START) and (element.tag.attribute_count > 1 or follows_lone_item)

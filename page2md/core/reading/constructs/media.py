@@ -142,6 +142,8 @@ class Media(Construct):
         if element.cues & cues.EMOJI and len(alt) > 0:
             self._writer.write(alt)
             return
+        if self._scope.has(s.HAS_TASK_BOX) and (alt == b"checked" or alt == b"unchecked"):
+            return
         if self._scope.has(s.IN_CALLOUT) and alert_of_icon(alt) is not None:
             return
         address = image_address(tag, self._picture_source)

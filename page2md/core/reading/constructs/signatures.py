@@ -6,6 +6,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from page2md.core.base.word_table import WordTable
+from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.inline.characters import one_line
@@ -19,15 +20,19 @@ from page2md.core.reading.scope import ReadingScope
 
 _BOXES: Final = """
     member-signature type-signature package-signature module-signature membersignature
-    memproto memname funcprototype-table
-"""  # Javadoc's, Doxygen's and DocBook's
+    memproto memname tsd-signature
+    funcprototype-table cmdsynopsis methodsynopsis constructorsynopsis destructorsynopsis
+    fieldsynopsis
+"""  # Javadoc's; Doxygen's and TypeDoc's; DocBook's
+_OTHERS: Final = ["code-header", "src", "method-heading"]  # rustdoc's, Haddock's and RDoc's
 
 RULES: Final[cues.Rules] = {
-    cues.SIGNATURE: " ".join([f".{name}" for name in [*_BOXES.split(), "code-header", "src"]])
+    cues.SIGNATURE: " ".join([f".{name}" for name in _BOXES.split() + _OTHERS])
 }
 
 _IS_BOX: Final = WordTable(dict.fromkeys(_BOXES.split(), 1))
 _IS_HEADING: Final = WordTable({"code-header": 1})  # rustdoc's; on a `div` it titles some code
+_MAY_BE_BOX: Final = WordTable({"method-heading": 1})
 _IS_TERM: Final = WordTable(dict.fromkeys(["sig-object", "def-line"], 1))  # Sphinx's, Texinfo's
 
 # The parts of a signature.
@@ -35,19 +40,27 @@ _NAME: Final = 1
 _QUALIFIER: Final = 2
 _LABELS: Final = 4  # Doxygen's "inline" and "static", which are not part of the code
 _TOOL: Final = 8
+_CATEGORY: Final = 16
+_DEFINED: Final = 32  # Haddock's name, but an everyday word elsewhere
 _PARTS: Final = WordTable(
     {
-        **dict.fromkeys(["descname", "sig-name", "def-name", "def"], _NAME),
+        **dict.fromkeys(["descname", "sig-name", "def-name"], _NAME),
+        **dict.fromkeys(["method-callseq", "method-name"], _NAME),
+        "def": _DEFINED,
         **dict.fromkeys(["descclassname", "sig-prename"], _QUALIFIER),
-        **dict.fromkeys(["mlabel", "category-def"], _LABELS),
+        "mlabel": _LABELS,
+        "category-def": _CATEGORY,
         **dict.fromkeys(["headerlink", "copiable-anchor", "copiable-link", "selflink"], _TOOL),
-        **dict.fromkeys(["tooltip", "notable-traits", "anchor"], _TOOL),
+        **dict.fromkeys(["tooltip", "notable-traits", "anchor", "method-click-advice"], _TOOL),
     }
 )
+_HADDOCK_ENTRY: Final = WordTable({"src": 1})
 _HADDOCK_SOURCE: Final = WordTable({"link": 1})
 
 _LONGEST: Final = 4096
 _LONGEST_NAME: Final = 200
+# Texinfo begins with a category, as in "Function: ", and sets the name after it in bold.
+_CATEGORY_TEXT: Final = re.compile(rb"(?:\xe2\x80\x94 )?([^:]{1,80}:)(?: |$)")
 _ALIGNING_SPACE: Final = re.compile(rb"(?<=\() | (?=[(),;])")
 
 
@@ -61,14 +74,17 @@ class SignatureProbe(Probe):
         self.labels: Final = Snippet(_LONGEST_NAME)
         self._text: Final = Snippet(_LONGEST)
         self._is_certain = is_certain
-        self._is_haddock = root.name == tags.P
+        self._is_haddock = root.has_class(_HADDOCK_ENTRY) != 0
+        self._is_texinfo = _is_indexed(root)
         self._has_cells = False
         self._part: i64 = 0
         self._part_depth: i64 = 0
 
-    def code(self) -> bytes:
+    def category_and_code(self) -> tuple[bytes, bytes]:
         text = one_line(self._text.value())
-        return _ALIGNING_SPACE.sub(b"", text) if self._has_cells else text
+        if self._is_texinfo and (category := _CATEGORY_TEXT.match(text)):
+            return category[1], text[category.end() :]
+        return b"", _ALIGNING_SPACE.sub(b"", text) if self._has_cells else text
 
     def skips(self, element: HtmlElement) -> bool:
         if self._is_haddock and element.has_class(_HADDOCK_SOURCE):
@@ -87,7 +103,7 @@ class SignatureProbe(Probe):
             self._text.space()
             self._has_cells = self._has_cells or name == tags.TD
         if self._part == 0:
-            self._part = element.has_class(_PARTS)
+            self._part = self._part_of(element)
             self._part_depth = self.depth
             self.labels.space()
             self._is_certain = self._is_certain or self._part == _NAME
@@ -110,6 +126,18 @@ class SignatureProbe(Probe):
     def end(self) -> None:
         self.settle(verdicts.SIGNATURE if self._is_certain else verdicts.ORDINARY)
 
+    def _part_of(self, element: HtmlElement) -> i64:
+        part = element.has_class(_PARTS)
+        if part == _CATEGORY or (element.name == tags.A and _is_indexed(element)):
+            self._is_texinfo = True
+            return 0
+        if part == _DEFINED:
+            return _NAME if self._is_haddock else 0
+        is_bold = element.name == tags.STRONG or element.name == tags.B
+        if is_bold and self._is_texinfo and self.name.size == 0:
+            return _NAME if _CATEGORY_TEXT.match(self._text.value()) else part
+        return part
+
 
 @final
 class Signatures(Construct):
@@ -124,30 +152,43 @@ class Signatures(Construct):
             return None
         if name == tags.DT:
             is_certain = element.has_class(_IS_TERM) != 0
-            if not (is_certain or element.tag.has(attrs.ID)):
-                return None
+        elif (
+            name == tags.P
+            or name == tags.DFN
+            or element.has_class(_MAY_BE_BOX)
+            or name == tags.TD
+            and not self._scope.has(s.HAS_DATA_ROWS)
+        ):
+            is_certain = False
         elif name == tags.DIV or name == tags.TABLE or element.is_heading():
             is_certain = True
             if not element.has_class(_IS_HEADING if element.is_heading() else _IS_BOX):
                 return None
-        elif name == tags.P:
-            is_certain = False
         else:
             return None
         self._probe = SignatureProbe(element, is_certain)
         return self._probe
 
+    def replaces(self, element: HtmlElement) -> bool:
+        element.cues &= ~inline_style.ITALIC  # that of a `dfn`
+        return False
+
     def start(self, element: HtmlElement) -> bool:
         probe, scope, writer = self._probe, self._scope, self._writer
         if probe is None or element.verdict != verdicts.SIGNATURE:
             return False
+        category, code = probe.category_and_code()
         if element.is_heading():
             writer.start_heading(element.name - tags.H1 + 1)
             writer.start_style(inserts.CODE)
             scope.exits |= s.END_HEADING
         else:
             writer.start_term(inserts.CODE, _entry_name(element, probe.name.value()))
-        writer.write(probe.code())
+        if category:
+            writer.end_style(inserts.CODE)
+            writer.write_apart(category)
+            writer.start_style(inserts.CODE)
+        writer.write(code)
         writer.end_style(inserts.CODE)
         writer.space()
         writer.write(probe.labels.value())
@@ -159,6 +200,12 @@ class Signatures(Construct):
             self._writer.end_heading()
         else:
             self._writer.end_term(inserts.CODE)
+
+
+def _is_indexed(element: HtmlElement) -> bool:
+    """Whether it is the target of an entry in a Texinfo manual's index."""
+    tag = element.tag
+    return (tag.value(attrs.ID) or tag.value(attrs.NAME)).startswith(b"index-")
 
 
 def _entry_name(element: HtmlElement, name: bytes) -> bytes:

@@ -4,7 +4,6 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.word_table import hash_word
 from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import scope as s
@@ -14,9 +13,8 @@ from page2md.core.reading.probe import Probe, Snippet
 from page2md.core.reading.scope import ReadingScope
 from page2md.core.reading.verdicts import PROSE
 
-NAMES: Final = "blockquote br h1 h2 h3 h4 h5 h6 hr input q rt summary"
+NAMES: Final = "blockquote br h1 h2 h3 h4 h5 h6 hr q rt summary"
 
-_CHECKBOX: Final[i64] = hash_word("checkbox")
 _LONGEST_HEADING: Final = 300
 _OPENING_QUOTE: Final = "“".encode()
 _CLOSING_QUOTE: Final = "”".encode()
@@ -54,7 +52,7 @@ class Structure(Construct):
         return False
 
     def start(self, element: HtmlElement) -> bool:
-        name, tag = element.name, element.tag
+        name = element.name
         scope, writer = self._scope, self._writer
         if name == tags.BR:
             writer.line_break()
@@ -63,8 +61,6 @@ class Structure(Construct):
         elif name == tags.BLOCKQUOTE:
             writer.start_quote(b"")
             scope.exits |= s.END_QUOTE
-        elif name == tags.INPUT and tag.keyword(attrs.TYPE) == _CHECKBOX:
-            writer.task_box(tag.has(attrs.CHECKED))
         elif name == tags.HR and not scope.has(s.IN_NOTE_LIST):
             writer.rule()
         elif name == tags.SUMMARY:

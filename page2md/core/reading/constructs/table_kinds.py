@@ -27,7 +27,7 @@ RULES: Final[cues.Rules] = {cues.PRESENTATION: "role=presentation role=none"}
 _ROWS_OF_PROOF: Final = 4  # this many plain rows show that a table holds data
 _LONG_CELL: Final = 1000  # bytes of text
 _MANY_BLOCKS: Final = 6
-_LATEX_SPAN: Final = re.compile(rb"ltx_colspan_([0-9]{1,3})")
+_LATEX_SPAN: Final = re.compile(rb"ltx_(col|row)span_([0-9]{1,3})")
 _POST_ID: Final = re.compile(rb"(?:post_?message_|td_post_|msg_|postbody_?)[0-9]")
 _POST_CLASSES: Final = WordTable(
     dict.fromkeys(["postbody", "post_body", "postcolor", "postmsg", "t_msgfont", "commtext"], 1)
@@ -95,6 +95,8 @@ class TableProbe(Probe):
         self._code_lines: i64 = 0
         self._is_numeric = True  # all the text so far
         self._has_gutter = False
+        if b"ltx_eqn_table" in classes:  # it may have words between its lines, and any label
+            self.settle(EQUATIONS)
 
     def skips(self, element: HtmlElement) -> bool:
         if element.cues & cues.GUTTER:
@@ -286,8 +288,9 @@ class Tables(Construct):
             scope.context &= ~s.HAS_DATA_ROWS
         elif scope.has(s.HAS_DATA_ROWS):
             columns, rows = tag.number(attrs.COLSPAN, 1), tag.number(attrs.ROWSPAN, 1)
-            if element.cues & cues.RENAMED and (span := _LATEX_SPAN.search(tag.value(attrs.CLASS))):
-                columns = int(span[1])
+            if element.cues & cues.RENAMED:
+                spans = dict(_LATEX_SPAN.findall(tag.value(attrs.CLASS)))
+                columns, rows = int(spans.get(b"col", columns)), int(spans.get(b"row", rows))
             self._writer.start_cell(element.name == tags.TH, columns, rows)
             scope.context &= ~s.HAS_DATA_ROWS
             scope.exits |= s.END_CELL

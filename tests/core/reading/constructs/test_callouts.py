@@ -74,6 +74,31 @@ CASES = {
         "<table class=note><tr><th>Note<th>Hz<tr><td>A<td>440</table>",
         "| Note | Hz |\n| --- | --- |\n| A | 440 |",
     ),
+    "a synonym": (
+        '<div class="admonition hint"><p class=admonition-title>Hint</p><p>a</div>',
+        "> [!TIP]\n> a",
+    ),
+    "another language": (
+        '<div class="admonition warning"><p class=admonition-title>注意</p><p>a</div>',
+        "> [!WARNING]\n> a",
+    ),
+    "a synonym begins a sentence": (
+        "<div class=warning>Danger lies ahead</div>",
+        "> [!WARNING]\n> Danger lies ahead",
+    ),
+    "the kind is the whole message": (
+        '<div class="alert alert-danger">Danger!</div>',
+        "> [!CAUTION]\n> Danger!",
+    ),
+    "the kind for screen readers": (
+        '<div class="callout callout-tip"><div><span class=sr-only>Tip</span>Prime '
+        "it</div><p>a</div>",
+        "> [!TIP]\n> Prime it\n>\n> a",
+    ),
+    "notion": (
+        "<figure class=callout><div><span class=icon>💡</span></div><div>a</div></figure>",
+        "> [!TIP]\n> a",
+    ),
 }
 
 

@@ -109,6 +109,26 @@ CASES = {
         "</div></div>",
         "```c\na\n```",
     ),
+    "evernote's language": (
+        '<div style="--en-codeblock:true;--en-syntaxLanguage:SQL"><div>a</div></div>',
+        "```sql\na\n```",
+    ),
+    "evernote's element": (
+        "<en-codeblock><div>a</div><div>  b</div></en-codeblock>",
+        "```\na\n  b\n```",
+    ),
+    "quill's language": (
+        "<div class=ql-code-block-container><div class=ql-code-block data-language=c>a</div></div>",
+        "```c\na\n```",
+    ),
+    "an editor's own font": (
+        '<div style="font-family:Fira Code;white-space:pre"><div>a</div></div>',
+        "```\na\n```",
+    ),
+    "javadoc's source": (
+        "<pre><span class=sourceLineNo>001</span>int a;</pre>",
+        "```\nint a;\n```",
+    ),
 }
 
 

@@ -26,6 +26,28 @@ CASES = {
         "complete</ac:task-status><ac:task-body>a</ac:task-body></ac:task></ac:task-list>",
         "- [x] a",
     ),
+    "a panel and its fallback": (
+        "<ac:adf-node type=panel><ac:adf-content><p>a</p></ac:adf-content>"
+        "</ac:adf-node><ac:adf-fallback><p>a</p></ac:adf-fallback>",
+        "> [!NOTE]\n> a",
+    ),
+    "an old macro": (
+        "<ac:macro ac:name=code><ac:default-parameter>c</ac:default-parameter>"
+        "<ac:plain-text-body>a</ac:plain-text-body></ac:macro>",
+        "```c\na\n```",
+    ),
+    "a title that names the kind": (
+        "<ac:structured-macro ac:name=tip><ac:parameter "
+        "ac:name=title>Tip</ac:parameter><ac:rich-text-body>a</ac:rich-text-body>"
+        "</ac:structured-macro>",
+        "> [!TIP]\n> a",
+    ),
+    "another page's file": (
+        '<ac:link><ri:attachment ri:filename="a.pdf"><ri:page ri:content-title="B"/>'
+        "</ri:attachment></ac:link>",
+        "a.pdf",
+    ),
+    "a tick": ('<p>Paid <ac:emoticon ac:name="tick"/></p>', "Paid ✅"),
 }
 
 

@@ -26,6 +26,19 @@ CASES = {
     "tooltip in a sentence": ("<p>a <span class=tooltiptext>b</span>", "a b"),
     "copy button in a heading": ("<h1>T<button><img src=c.svg alt=Copy></button></h1>", "# T"),
     "LaTeXML's bullet": ("<ul><li><span class='ltx_tag ltx_tag_item'>•</span><p>a</ul>", "- a"),
+    "an author's label of an item": (
+        "<ul><li><span class=ltx_tag_item>RQ1</span> a</ul>",
+        "- RQ1 a",
+    ),
+    "latexml's footnote": (
+        "<p>a<sup class=ltx_note_mark>1</sup><span class=ltx_note_content><sup "
+        "class=ltx_note_mark>1</sup>b</span> c",
+        "a (b) c",
+    ),
+    "a tooltip and a source link": (
+        "<h2>a<span class=tooltip>Copied!</span> <a href=a.c>[src]</a></h2>",
+        "## a",
+    ),
 }
 
 

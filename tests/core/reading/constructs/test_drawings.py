@@ -37,6 +37,22 @@ CASES = {
     ),
     "picture": ("<svg><title>The ferry at low tide</title><path/></svg>", "The ferry at low tide"),
     "icon": ("<svg><title>Arrow right</title><path/></svg><p>a", "a"),
+    "only a label": (
+        "<svg aria-label=Flow><title></title><text>a</text><text>b</text></svg>",
+        "Flow",
+    ),
+    "only a description": (
+        "<svg><desc>The flow</desc><text>a</text><text>b</text></svg>",
+        "The flow",
+    ),
+    "a title beats a description": (
+        "<svg><title>Flow</title><desc>More</desc><text>a</text><text>b</text></svg>",
+        "Flow",
+    ),
+    "a tool's credit is no description": (
+        "<svg><desc>Created with Pen</desc><text>a</text><text>b</text></svg>",
+        "a b",
+    ),
 }
 
 

@@ -72,6 +72,26 @@ CASES = {
         "<ul data-checked=true><li>a</ul><ul data-checked=false><li>b</ul>",
         "- [x] a\n- [ ] b",
     ),
+    "bare lists of one item": (
+        "<ol><li>a</ol><ol start=2><li>b</ol><ol start=3><li>c</ol>",
+        "1. a\n2. b\n3. c",
+    ),
+    "word in a browser": (
+        "<div><ol start=1><li class=OutlineElement data-aria-level=1>a</ol></div>"
+        "<div><ul><li class=OutlineElement data-aria-level=2>b</ul></div><div><ol "
+        "start=2><li class=OutlineElement data-aria-posinset=2>c</ol></div>",
+        "1. a\n   - b\n2. c",
+    ),
+    "word with other numerals": (
+        "<p style='mso-list:l0 level1'><span style='mso-list:Ignore'>一、</span>a",
+        "1. a",
+    ),
+    "notion's toggles": ("<ul class=toggle><li>a</ul><ul class=toggle><li>b</ul>", "- a\n- b"),
+    "latexml's spans": (
+        "<span class=ltx_enumerate><span class=ltx_item><span "
+        "class=ltx_tag_item>(i)</span>a</span><span class=ltx_item>b</span></span>",
+        "1. a\n2. b",
+    ),
 }
 
 

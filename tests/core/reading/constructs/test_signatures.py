@@ -37,6 +37,50 @@ CASES = {
         "class=type-signature>d</span>",
         "a\n\nb\n\nc\n\nd",
     ),
+    "texinfo 5": (
+        "<dl><dt><a name=index-go></a>Function: <em>int</em> <strong>go</strong> "
+        "<em>(char *<var>a</var>)</em><dd>b</dl>",
+        "Function: `int go (char *a)`\n: b",
+    ),
+    "texinfo 6": (
+        "<dl><dt id=index-go><span class=category>Macro: </span><span>"
+        "<strong>GO</strong> <em>(*a)</em><a href=#index-go class=copiable-anchor> "
+        "¶</a></span></dl>",
+        "Macro: `GO (*a)`",
+    ),
+    "texinfo 7": (
+        "<dl><dt class=deffn id=index-go><span class=category-def>Command: </span>"
+        "<strong class=def-name>go</strong> <var>a</var></dl>",
+        "Command: `go a`",
+    ),
+    "an indexed term is no signature": (
+        "<dl><dt id=index-a>A <strong>wet</strong> year<dd>b</dl>",
+        "**A wet year**\n: b",
+    ),
+    "a dictionary's term is none": (
+        "<dl><dt id=a><span class=def>Quay</span><dd>b</dl>",
+        "**Quay**\n: b",
+    ),
+    "an overload with no id": ("<dl><dt><tt class=descname>go</tt>(<em>*a</em>)</dl>", "`go(*a)`"),
+    "docbook command": (
+        "<div class=cmdsynopsis><p><code>pump</code> [ --rate <em>n</em> ]</div>",
+        "`pump [ --rate n ]`",
+    ),
+    "docbook function": (
+        "<table class=funcprototype-table><tr><td><code>int <b>go</b>(</code><td>int "
+        "<var>a</var>, <tr><td>&nbsp;<td>char *<var>b</var><code>)</code>;</table>",
+        "`int go(int a, char *b);`",
+    ),
+    "rdoc": (
+        "<div class=method-heading><span class=method-callseq>go(*a)</span><span "
+        "class=method-click-advice>source</span></div>",
+        "`go(*a)`",
+    ),
+    "a recipe's method": ("<div class=method-heading>Method</div>", "Method"),
+    "haddock field": (
+        "<ul><li><dfn class=src><a class=def>rate</a> :: [Int]</dfn></ul>",
+        "- `rate :: [Int]`",
+    ),
 }
 
 

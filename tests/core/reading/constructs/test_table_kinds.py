@@ -54,6 +54,16 @@ CASES = {
         "| a | b |\n| --- | --- |\n| c | d |",
     ),
     "a class that another row probes first": ("<table class=rightside><tr><td>a</table>", "a"),
+    "latexml's words between equations": (
+        "<table class=ltx_eqn_table><tr><td><math alttext=a></math><td>A.1<tr><td>so<td></table>",
+        "$a$ A.1\n\nso",
+    ),
+    "latexml's row span": (
+        '<span class=ltx_tabular><span class=ltx_tr><span class="ltx_td '
+        'ltx_rowspan_2">a</span><span class=ltx_td>b</span></span><span '
+        "class=ltx_tr><span class=ltx_td>c</span></span></span>",
+        "| | |\n| --- | --- |\n| a | b |\n| | c |",
+    ),
 }
 
 
