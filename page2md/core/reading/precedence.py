@@ -52,6 +52,8 @@ UNDER_HIDDEN: Final = 4
 DROPPED: Final = 8
 _EVEN_HIDDEN: Final = SHOWN | HIDES_ITSELF | UNDER_HIDDEN
 
+_MODULUS: Final = 67  # each power of two up to 2**65 leaves another remainder
+
 _MATH: Final = cues.MATH | cues.MAYBE_MATH
 _TABS: Final = cues.TAB_LIST | cues.TAB_PANEL | cues.TAB_PANELS
 _CONTROL: Final = cues.CONTROL | cues.MAYBE_CONTROL | cues.NOTE_LABEL
@@ -100,6 +102,14 @@ def _by_name() -> vec[i64]:
     return vec[i64](table)
 
 
+def _by_cue() -> vec[i64]:
+    table = [0] * _MODULUS
+    for row, (_, _, _, row_cues, _) in enumerate(_ROWS):
+        for bit in range(row_cues.bit_length()):
+            table[(1 << bit) % _MODULUS] |= (row_cues >> bit & 1) << row
+    return vec[i64](table)
+
+
 def _by_place(place: int) -> int:
     return sum([1 << row for row in range(len(_ROWS)) if _ROWS[row][4] & place])
 
@@ -114,22 +124,21 @@ def _any_cue() -> int:
 # The table is turned into sets of rows, a bit for each, so that most elements cost one look-up.
 _ROWS_BY_NAME: Final = _by_name()
 _ROWS_BY_PLACE: Final = vec[i64]([_by_place(place) for place in range(2 * DROPPED)])
-_CUES_OF_ROW: Final = vec[i64]([row_cues for _, _, _, row_cues, _ in _ROWS])
-_ANY_CUE: Final = _any_cue()
+_ROWS_BY_CUE: Final = _by_cue()
+_ANY_CUE: Final[i64] = _any_cue()
 _ROW_OF_CLASS: Final = {_ROWS[row][0]: row for row in range(len(_ROWS))}
-# Each power of two up to 2**35 leaves another remainder when divided by 37.
 _ROW_OF_REMAINDER: Final = bytes.maketrans(
-    bytes([(1 << row) % 37 for row in range(36)]), bytes(range(36))
+    bytes([(1 << row) % _MODULUS for row in range(len(_ROWS))]), bytes(range(len(_ROWS)))
 )
 
 
 def rows_for(element: HtmlElement) -> i64:
     """The rows that the element is offered to, a bit for each."""
     rows: i64 = _ROWS_BY_NAME[element.name] if element.name < tags.COUNT else i64(0)
-    if element.cues & _ANY_CUE:
-        for row in range(i64(len(_CUES_OF_ROW))):
-            if element.cues & _CUES_OF_ROW[row]:
-                rows |= i64(1) << row
+    found = element.cues & _ANY_CUE
+    while found:
+        rows |= _ROWS_BY_CUE[(found & -found) % _MODULUS]
+        found &= found - 1
     return rows
 
 
@@ -138,7 +147,7 @@ def rows_that_probe(place: i64) -> i64:
 
 
 def top_row(rows: i64) -> i64:
-    return _ROW_OF_REMAINDER[(rows & -rows) % 37]
+    return _ROW_OF_REMAINDER[(rows & -rows) % _MODULUS]
 
 
 def in_order(constructs: list[Construct]) -> vec[Construct]:

@@ -15,7 +15,7 @@ from page2md.core.html import attrs, tags
 from page2md.core.html.tag import IN_SVG, Tag
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, precedence, verdicts
+from page2md.core.reading import cues, precedence, verdicts, visibility
 from page2md.core.reading import scope as s
 from page2md.core.reading.boxes import WordSpacing
 from page2md.core.reading.constructs.buttons import Buttons
@@ -57,6 +57,7 @@ _IS_NO_TARGET: Final = name_table("html body script style link meta")
 _NAMES: Final = 1 << attrs.ID | 1 << attrs.NAME
 _TIES: Final = _NAMES | 1 << attrs.ARIA_CONTROLS  # to another element
 _BLOCK: Final = inline_style.BLOCK | cues.CONTAINER
+_DOUBTFUL: Final = visibility.CUES | cues.DROPPED | cues.NOTE_LIST | inline_style.WORD_MARKER
 _UNWRITTEN: Final = s.IN_HIDDEN | s.IGNORES_TEXT | inline_style.ZERO_FONT
 _RARE_EXITS: Final = s.END_TASK | s.END_NOTE | s.END_PANEL | s.END_LANGUAGE
 
@@ -259,7 +260,7 @@ class PageReader:
             is_note = self._notes.is_note(element)
         if not (element.cues or is_panel or is_note or outer & _AFFECTS_CHILDREN):
             return True
-        if not self._is_seen(element, is_panel):
+        if self._is_in_doubt(element, outer) and not self._is_seen(element, is_panel):
             return False
         if element.cues & cues.CODE_WRAPPER:
             self._code.note_wrapper(element)
@@ -292,6 +293,15 @@ class PageReader:
         self._prose.note_script(tag)
         self._scope.context |= s.IGNORES_TEXT | s.IN_JSON
         return self._embedded.start_script(tag)
+
+    def _is_in_doubt(self, element: HtmlElement, outer: i64) -> bool:
+        """False for most elements, which `_is_seen` would pass with nothing to note."""
+        return (
+            (element.cues & _DOUBTFUL) | (outer & s.IN_BUTTON) != 0
+            or element.verdict != verdicts.ORDINARY
+            or element.name == tags.NOSCRIPT
+            or self._visibility.expects_panel
+        )
 
     def _is_seen(self, element: HtmlElement, is_panel: bool) -> bool:
         """Whether anything in the element can count. It may still be hidden, or a fallback."""

@@ -65,6 +65,16 @@ RULES: Final[cues.Rules] = {
     cues.MAIN: "main role=main",
 }
 
+CUES: Final = (
+    cues.SCREEN_READER
+    | cues.MAYBE_COPY
+    | cues.HIDING
+    | cues.MAIN
+    | cues.CODE_BLOCK
+    | inline_style.VISIBLE
+)
+"""Those that `Visibility.enter` acts on."""
+
 # The bytes of text, without spaces, that show an element to hold prose.
 _SENTENCE: Final = 50
 _SHORT_PARAGRAPH: Final = 16
@@ -101,7 +111,7 @@ class Visibility(Construct):
         self._chooser: Final = chooser
         self._include_hidden = include_hidden
         self._controlled: Final[set[int]] = set()  # hashes of the ids that disclosures open
-        self._expects_panel = False  # a button found that the next block is its panel
+        self.expects_panel = False  # a button found that the next block is its panel
         self._scanner: Final = ClassScanner()
         self._prose_depth: i64 = -1  # of the last paragraph that was read despite `aria-hidden`
         self._fallback_progress: i64 = -1  # the writer's, when the last hidden wrapper began
@@ -129,15 +139,12 @@ class Visibility(Construct):
                 self._controlled.clear()
             self._controlled.add(element.tag.keyword(attrs.ARIA_CONTROLS))
 
-    def expect_panel(self) -> None:
-        self._expects_panel = True
-
     def enter(self, element: HtmlElement, is_panel: bool) -> bool:
         """Set the scope's regions for an element; false if nothing in it can count."""
         scope, found = self._scope, element.cues
         is_expected = False
-        if self._expects_panel and element.is_block() and not scope.has(IN_BUTTON):
-            is_expected, self._expects_panel = True, False
+        if self.expects_panel and element.is_block() and not scope.has(IN_BUTTON):
+            is_expected, self.expects_panel = True, False
         if found & (cues.SCREEN_READER | cues.MAYBE_COPY) and self._is_repetition(element):
             return False
         if element.hiding:

@@ -31,6 +31,7 @@ _TRAILING_TOOL: Final = re.compile(
     r"|(?:perma|copy |direct |anchor )?link(?: to (?:this|here)\b.*)?"
 )
 _NUMBER: Final = re.compile(r"[\[(]? ?(?:[0-9]{1,4}|[a-z*†‡]|(?:note|nb)\s[0-9]{1,3}) ?[\])]?\.?")
+_LONGEST_NUMBER: Final = len("[ note 123 ].")
 _NOTE_TARGET: Final = re.compile(rb"fn|ftn|foot|note|cite|ref|edn")
 
 
@@ -97,7 +98,7 @@ class AnchorProbe(Probe):
             return PERMALINK
         if self._is_in_heading and self._may_go:
             words = text.lower()
-            if _HEADING_TOOL.fullmatch(words) or (
+            if (words[0] in "[p" and _HEADING_TOOL.fullmatch(words)) or (
                 self._follows_text and _TRAILING_TOOL.fullmatch(words)
             ):
                 return PERMALINK
@@ -105,7 +106,7 @@ class AnchorProbe(Probe):
         if b"#" in self.href:
             if self._is_mark:
                 return NOTE_MARK
-            if _NUMBER.fullmatch(text):
+            if len(text) <= _LONGEST_NUMBER and _NUMBER.fullmatch(text):
                 fragment = self.href.partition(b"#")[2].lower()
                 is_note = is_bracketed and _NOTE_TARGET.search(fragment) is not None
                 return NOTE_MARK if self._is_raised or is_note else NOTE_NUMBER

@@ -170,7 +170,7 @@ class Buttons(Construct):
         scope = self._scope
         scope.context |= IN_BUTTON
         if element.verdict == QUESTION:
-            self._visibility.expect_panel()
+            self._visibility.expects_panel = True
         if element.verdict != WORD:
             self._writer.space()
             scope.exits |= SPACE
