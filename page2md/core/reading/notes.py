@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from page2md.core.base.word_table import hash_span
 from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues
+from page2md.core.reading import cues, verdicts
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.prose import Prose
 from page2md.core.reading.scope import (
@@ -58,7 +58,8 @@ class Notes:
         self._awaited: Final[set[int]] = set()
         self._labels: Final[set[bytes]] = set()
         self._label = b""  # of the note that is about to begin
-        self._number = b""  # and the text of its mark
+        self.number = b""  # and the text of its mark
+        self._progress_at_start: i64 = 0  # the writer's, when the last note began
 
     def mark(self, text: bytes, fragment: bytes) -> bool:
         """Write a mark; false if it cannot be one."""
@@ -89,8 +90,12 @@ class Notes:
         scope = self._scope
         if scope.has(IN_DATA_TABLE) or self._writer.is_in_line:
             return False
-        if scope.has(IN_NOTE):  # several notes share a paragraph, with a line break before each
-            is_next = self._writer.has_text and self._writer.is_at_line_start
+        if scope.has(
+            IN_NOTE
+        ):  # several notes share a paragraph, each after a break or with its number
+            is_next = self._writer.progress != self._progress_at_start and (
+                self._writer.is_at_line_start or element.verdict == verdicts.NOTE_NUMBER
+            )
             is_direct = scope.levels_to(END_NOTE, _MOST_LEVELS) == self._levels_to_block()
             return is_next and is_direct and not element.is_block()
         # An anchor makes a note of the rest of its block, which must not be the rest of the page.
@@ -106,7 +111,7 @@ class Notes:
         key = _key(element)
         if key in self._awaited:
             self._awaited.remove(key)
-            self._number, self._label = self._marks[key]
+            self.number, self._label = self._marks[key]
         if element.name == tags.DT:  # only the number: its definition is the note
             return False
         if not self.is_wanted:
@@ -120,7 +125,8 @@ class Notes:
             self._writer.end_note()
         self._scope.extend(self._levels_to_block(), IN_NOTE, END_NOTE)
         self._writer.start_note(self._label)
-        self._prose.omit_number(self._number)
+        self._progress_at_start = self._writer.progress
+        self._prose.omit_number(self.number)
         self._label = b""
 
     def _levels_to_block(self) -> i64:

@@ -128,7 +128,7 @@ _ROWS_BY_CUE: Final = _by_cue()
 _ANY_CUE: Final[i64] = _any_cue()
 _ROW_OF_CLASS: Final = {_ROWS[row][0]: row for row in range(len(_ROWS))}
 _ROW_OF_REMAINDER: Final = bytes.maketrans(
-    bytes([(1 << row) % _MODULUS for row in range(len(_ROWS))]), bytes(range(len(_ROWS)))
+    bytes([(1 << row) % _MODULUS for row in range(62)]), bytes(range(62))
 )
 
 

@@ -60,6 +60,21 @@ CASES = {
         "<p>a<sup><a href=#n1>1</a></sup><p id=n1><span class=label>Source</span> b",
         "a[^1]\n\n[^1]: Source b",
     ),
+    "raised numbers, and an isotope": (
+        "<p>a<sup><a href=#m>1</a></sup> b<sup><a href=#n>2</a></sup><p><a name=m>"
+        "</a><sup>1</sup> c<br><a name=n></a><sup>14</sup>C",
+        "a[^1] b[^2]\n\n[^1]: c\n\n[^2]: <sup>14</sup>C",
+    ),
+    "notes parted by two breaks": (
+        "<p>a<sup><a href=#m>1</a></sup> b<sup><a href=#n>2</a></sup><p><a id=m>"
+        "</a>[1] c<br><br><a id=n></a>[2] d",
+        "a[^1] b[^2]\n\n[^1]: c\n\n[^2]: d",
+    ),
+    "notes on one line": (
+        "<p>a<sup><a href=#m>1</a></sup> b<sup><a href=#n>2</a></sup><p><sup "
+        "id=m>1</sup> c <sup id=n>2</sup> d",
+        "a[^1] b[^2]\n\n[^1]: c\n\n[^2]: d",
+    ),
 }
 
 

@@ -110,4 +110,6 @@ class AnchorProbe(Probe):
                 fragment = self.href.partition(b"#")[2].lower()
                 is_note = is_bracketed and _NOTE_TARGET.search(fragment) is not None
                 return NOTE_MARK if self._is_raised or is_note else NOTE_NUMBER
+        elif self._is_raised and len(self.href) == 0 and text.isdigit():
+            return NOTE_NUMBER
         return BRACKETED if is_bracketed and self._is_raised else ORDINARY

@@ -13,7 +13,7 @@ from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet
 from page2md.core.reading.prose import Prose
-from page2md.core.reading.scope import HAS_DATA_ROWS, IN_CALLOUT, ReadingScope
+from page2md.core.reading.scope import END_QUOTE, HAS_DATA_ROWS, IN_CALLOUT, ReadingScope
 from page2md.core.reading.verdicts import CALLOUT, ORDINARY
 
 RULES: Final[cues.Rules] = {
@@ -228,6 +228,8 @@ class Callouts(Construct):
         self._writer: Final = writer
         self._prose: Final = prose
         self._probe: CalloutProbe | None = None
+        self._alert = b""  # of the last one to begin
+        self._progress_at_start: i64 = 0  # the writer's
 
     def probe_for(self, element: HtmlElement) -> Probe | None:
         is_box = element.name >= tags.COUNT or element.name in _BOXES or _is_notions(element)
@@ -247,10 +249,16 @@ class Callouts(Construct):
         probe, scope = self._probe, self._scope
         if probe is None or element.verdict != CALLOUT:
             return False
-        self._writer.start_quote(probe.alert)
+        # DocBook may put one box directly in another, and both have the class.
+        is_same = probe.alert == self._alert and self._writer.progress == self._progress_at_start
+        if not (is_same and scope.has(IN_CALLOUT)):
+            self._writer.start_quote(probe.alert)
+            self._alert, self._progress_at_start = probe.alert, self._writer.progress
+            scope.exits |= END_QUOTE
         self._prose.omit(probe.title)
         scope.context = scope.context & ~(inline_style.BOLD | HAS_DATA_ROWS) | IN_CALLOUT
         return True
 
     def end(self, exits: i64) -> None:
-        self._writer.end_quote()
+        if exits & END_QUOTE:
+            self._writer.end_quote()

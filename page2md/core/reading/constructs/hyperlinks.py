@@ -84,8 +84,10 @@ class Hyperlinks(Construct):
         if verdict != NOTE_MARK and verdict != NOTE_NUMBER:
             return False
         is_first = not self._writer.has_text
-        if is_first and self._scope.has(IN_NOTE):  # the note's own number
-            return True
+        if is_first and self._scope.has(
+            IN_NOTE
+        ):  # the note's own number, unless it is an isotope's
+            return len(href) > 0 or text == self._notes.number
         fragment = self._own_fragment(href)
         if not fragment or verdict == NOTE_NUMBER or self._scope.has(IN_LINK):
             return not self._notes.is_wanted and verdict == NOTE_MARK and text.startswith(b"[")

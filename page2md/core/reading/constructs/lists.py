@@ -169,7 +169,8 @@ class Lists(Construct):
             state = tag.find(b"data-checked")
             is_done = scope.has(s.IN_DONE_LIST) or element.has_class(_CHECKED) != 0
             self._writer.task_box(is_done or state == b"true")
-            scope.context |= 0 if state is None else s.HAS_TASK_BOX
+            if state is not None:
+                scope.context |= s.HAS_TASK_BOX
 
     def _start_editor_item(self, element: HtmlElement) -> None:
         tag, writer = element.tag, self._writer
@@ -209,7 +210,9 @@ class Lists(Construct):
 
 
 def _number(digits: bytes | None, default: i64) -> i64:
-    return int(digits[:9]) if digits is not None and digits.isdigit() else default
+    if digits is None or not digits.isdigit():
+        return default
+    return int(digits[:9])
 
 
 def _may_continue(element: HtmlElement, follows_lone_item: bool) -> bool:

@@ -24,7 +24,12 @@ _BOXES: Final = """
     funcprototype-table cmdsynopsis methodsynopsis constructorsynopsis destructorsynopsis
     fieldsynopsis
 """  # Javadoc's; Doxygen's and TypeDoc's; DocBook's
-_OTHERS: Final = ["code-header", "src", "method-heading"]  # rustdoc's, Haddock's and RDoc's
+_OTHERS: Final = [
+    "code-header",
+    "structfield",
+    "src",
+    "method-heading",
+]  # rustdoc's, Haddock's and RDoc's
 
 RULES: Final[cues.Rules] = {
     cues.SIGNATURE: " ".join([f".{name}" for name in _BOXES.split() + _OTHERS])
@@ -32,6 +37,7 @@ RULES: Final[cues.Rules] = {
 
 _IS_BOX: Final = WordTable(dict.fromkeys(_BOXES.split(), 1))
 _IS_HEADING: Final = WordTable({"code-header": 1})  # rustdoc's; on a `div` it titles some code
+_IS_FIELD: Final = WordTable({"structfield": 1})  # rustdoc's
 _MAY_BE_BOX: Final = WordTable({"method-heading": 1})
 _IS_TERM: Final = WordTable(dict.fromkeys(["sig-object", "def-line"], 1))  # Sphinx's, Texinfo's
 
@@ -134,8 +140,9 @@ class SignatureProbe(Probe):
         if part == _DEFINED:
             return _NAME if self._is_haddock else 0
         is_bold = element.name == tags.STRONG or element.name == tags.B
-        if is_bold and self._is_texinfo and self.name.size == 0:
-            return _NAME if _CATEGORY_TEXT.match(self._text.value()) else part
+        is_first = is_bold and self._is_texinfo and self.name.size == 0
+        if is_first and _CATEGORY_TEXT.match(self._text.value()):
+            return _NAME
         return part
 
 
@@ -152,14 +159,14 @@ class Signatures(Construct):
             return None
         if name == tags.DT:
             is_certain = element.has_class(_IS_TERM) != 0
-        elif (
-            name == tags.P
-            or name == tags.DFN
-            or element.has_class(_MAY_BE_BOX)
-            or name == tags.TD
-            and not self._scope.has(s.HAS_DATA_ROWS)
-        ):
+        elif element.has_class(_MAY_BE_BOX) or name == tags.P or name == tags.DFN:
             is_certain = False
+        elif name == tags.TD:
+            is_certain = False
+            if self._scope.has(s.HAS_DATA_ROWS):
+                return None
+        elif name == tags.SPAN and element.has_class(_IS_FIELD):
+            is_certain = True
         elif name == tags.DIV or name == tags.TABLE or element.is_heading():
             is_certain = True
             if not element.has_class(_IS_HEADING if element.is_heading() else _IS_BOX):

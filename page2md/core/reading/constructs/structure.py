@@ -11,11 +11,12 @@ from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet
 from page2md.core.reading.scope import ReadingScope
-from page2md.core.reading.verdicts import PROSE
+from page2md.core.reading.verdicts import ORDINARY, PROSE
 
 NAMES: Final = "blockquote br h1 h2 h3 h4 h5 h6 hr q rt summary"
 
 _LONGEST_HEADING: Final = 300
+_SHORTEST_SENTENCE: Final = 5  # words
 _OPENING_QUOTE: Final = "“".encode()
 _CLOSING_QUOTE: Final = "”".encode()
 
@@ -27,15 +28,25 @@ class HeadingProbe(Probe):
     def __init__(self) -> None:
         super().__init__()
         self._text: Final = Snippet(_LONGEST_HEADING)
+        self._has_paragraph = False
 
     def enter(self, element: HtmlElement) -> None:
-        if self._text.size > 0 and element.name in (tags.P, tags.LI, tags.PRE, tags.TABLE):
+        is_content = element.name in (tags.P, tags.LI, tags.PRE, tags.TABLE)
+        if (is_content and self._text.size > 0) or (element.is_block() and self._ends_sentence()):
             self.settle(PROSE)
+        self._has_paragraph = self._has_paragraph or element.name == tags.P
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
         self._text.add(data, start, end)
         if self._text.is_cut:
             self.settle(PROSE)
+
+    def end(self) -> None:
+        self.settle(PROSE if self._has_paragraph and self._ends_sentence() else ORDINARY)
+
+    def _ends_sentence(self) -> bool:
+        text = self._text.value()
+        return text.endswith(b".") and text.count(b" ") >= _SHORTEST_SENTENCE - 1
 
 
 @final

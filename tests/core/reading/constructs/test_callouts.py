@@ -99,6 +99,10 @@ CASES = {
         "<figure class=callout><div><span class=icon>💡</span></div><div>a</div></figure>",
         "> [!TIP]\n> a",
     ),
+    "one box in another": (
+        "<div class=note><blockquote class=note><p><b>Note: </b>a</blockquote></div><p>b",
+        "> [!NOTE]\n> a\n\nb",
+    ),
 }
 
 

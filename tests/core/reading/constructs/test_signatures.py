@@ -81,6 +81,11 @@ CASES = {
         "<ul><li><dfn class=src><a class=def>rate</a> :: [Int]</dfn></ul>",
         "- `rate :: [Int]`",
     ),
+    "rustdoc's fields": (
+        "<span class=structfield><code>a: <a href=u>u8</a></code></span><span "
+        "class=structfield><code>b: u8</code></span>",
+        "`a: u8`\n\n`b: u8`",
+    ),
 }
 
 
