@@ -65,6 +65,7 @@ def split(source: str) -> tuple[str, str]:
 
     The glue is over half of the C. It is compiled beside the rest, and is not worth optimising.
     """
+    source = without_tracebacks(source)
     last_include = found(source, _LAST_INCLUDE)[0]
     includes, _, glue = source.partition(last_include)
     glue = edited(glue, r"(?m)^static (?=CPyVTableItem \w+\[\d+\];)", "")
@@ -82,11 +83,11 @@ def split(source: str) -> tuple[str, str]:
     headers = edited(includes, r"(_extra_ops|_api)\.c>", r"\1.h>")
     headers = edited(headers, r"#include <\w+\.c>\n", "")
     glue = edited(edited(glue, free_list, ""), _WORKING_FUNCTION, r"\1;")
-    return without_tracebacks("\n".join(work)), headers + last_include + glue
+    return "\n".join(work), headers + last_include + glue
 
 
 def without_tracebacks(source: str) -> str:
-    """A call on each error path would keep small functions from being inlined."""
+    """A call on each error path adds to the size, and keeps small functions from being inlined."""
     return edited(source, r"(?m)^ *CPy_AddTraceback\(.*\n", "")
 
 

@@ -226,6 +226,7 @@ class Balancer(TokenSink):
 
     def _begin_head(self, tag: Tag | None) -> None:
         if self._stack.depth == 0:
+            self._dialect.read_root(None)
             self._open_or_imply(tags.HTML, None)
         if self._stack.depth < _HEAD_LEVEL:
             self._open_or_imply(tags.HEAD, tag)

@@ -2,13 +2,14 @@
 
 ASCII needs no decision. At the first other byte, a sample from there decides: if it is UTF-8, so is
 the page, whatever its label says; else the label is right; with no label, w3lib guesses.
+
+w3lib takes over a MiB to load, and most pages do without it.
 """
 
 import re
 from typing import Final, final
 
 from mypy_extensions import i64
-from w3lib.encoding import html_body_declared_encoding, html_encoding, resolve_encoding
 
 from page2md.core.base.spans import find_byte, joined, sliced
 from page2md.core.base.utf8 import count_characters, is_utf8, skip_ascii, whole_length
@@ -29,7 +30,13 @@ _LAST_BOUNDARY: Final = re.compile(rb"(?s).*[^0-9\x80-\xff]")
 
 def charset_of(label: str | None) -> str | None:
     """Python's name for the charset that a browser takes this label for, if it can read that."""
-    charset = resolve_encoding(label) if label and label.isascii() else None
+    if not label or not label.isascii():
+        return None
+    if label.lower() == UTF8:
+        return UTF8
+    from w3lib.encoding import resolve_encoding
+
+    charset = resolve_encoding(label)
     return None if charset == "replacement" else charset
 
 
@@ -45,37 +52,43 @@ class CharsetFinder:
         self._head: list[bytes] = []
         self._head_room: i64 = MAX_HEAD
         self._valid_characters: i64 = 0
-        self._has_asked_label = False
+        self._may_ask_label = transport is None or transport == UTF8
 
     def read(self, data: bytes, is_last: bool) -> bytes:
         """The UTF-8 that is ready. Once there is a `charset`, the caller goes on from `held`."""
         data = joined(self.held, data)
         end: i64 = len(data)
         at: i64 = 0
+        if end > 2 * SAMPLE_SIZE:
+            self._may_ask_label = False  # input that comes so fast soon brings its sample
         while self.charset is None:
-            start = at
-            at = find_byte(data, _ESCAPE, start, skip_ascii(data, start, end))
-            self._keep_head(data, start, at)
-            if at == end or self._is_labelled_utf8() or (end - at < SAMPLE_SIZE and not is_last):
+            at = find_byte(data, _ESCAPE, at, skip_ascii(data, at, end))
+            if at == end:
                 break
-            at += self._judge(data[at : at + SAMPLE_SIZE])
+            if end - at < SAMPLE_SIZE and not is_last:
+                self._ask_label(data, at)
+                break
+            at += self._judge(data, at)
         if self.charset == UTF8:
             at = 0  # what came before is UTF-8 too, so the data need not be cut
         self.held = sliced(data, at, end)
-        return sliced(data, 0, at)
+        ready = sliced(data, 0, at)
+        self._keep_head(ready)
+        return ready
 
-    def _is_labelled_utf8(self) -> bool:
-        """Then no sample could change the answer, and output need not wait for one."""
-        if not self._has_asked_label:
-            self._has_asked_label = True
-            if self._label(b"") == UTF8:
+    def _ask_label(self, data: bytes, end: i64) -> None:
+        """If the page says UTF-8, no sample could change the answer, so output need not wait."""
+        if self._may_ask_label:
+            self._may_ask_label = False
+            head = self._head_through(data, end)
+            if _declared_charset(head[: head.rfind(b">") + 1]) == UTF8:
                 self.charset = UTF8
-        return self.charset is not None
 
-    def _judge(self, sample: bytes) -> i64:
+    def _judge(self, data: bytes, start: i64) -> i64:
         """Choose the charset; or pass the sample as UTF-8, and return how much of it that is."""
+        sample = data[start : start + SAMPLE_SIZE]
         is_cut = len(sample) == SAMPLE_SIZE
-        whole = sample[: whole_length(sample)] if is_cut else sample
+        whole = sliced(sample, 0, whole_length(sample)) if is_cut else sample
         faults = 0
         valid = whole
         if not is_utf8(whole):
@@ -83,22 +96,22 @@ class CharsetFinder:
             faults = len(whole.decode(errors="replace")) - count_characters(valid, 0, len(valid))
         self._valid_characters += _count_beyond_ascii(valid)
         if sample.startswith(_BEGINS_KANJI) or (faults and self._valid_characters <= 2 * faults):
-            self.charset = self._label(sample) or self._guess(sample, is_cut)
+            self.charset = self._label(data, start + SAMPLE_SIZE) or self._guess(sample, is_cut)
         elif faults or self._valid_characters >= _CONVINCING:
             self.charset = UTF8
         else:
-            self._keep_head(whole, 0, len(whole))
             return len(whole)
         return 0
 
-    def _label(self, sample: bytes) -> str | None:
+    def _label(self, data: bytes, end: i64) -> str | None:
         """Many servers call every page UTF-8, so that label yields to the page's own."""
         if self._transport is not None and self._transport != UTF8:
             return self._transport
-        head = joined(b"".join(self._head), sample[: self._head_room])
-        return charset_of(html_body_declared_encoding(head)) or self._transport
+        return _declared_charset(self._head_through(data, end)) or self._transport
 
     def _guess(self, sample: bytes, is_cut: bool) -> str:
+        from w3lib.encoding import html_encoding
+
         if is_cut:  # half a character would rule out the right charset
             boundary = _LAST_BOUNDARY.match(sample)
             end = boundary.end() if boundary else 0
@@ -106,13 +119,21 @@ class CharsetFinder:
         # Spaces keep its ends from looking like a byte order mark, or like UTF-8 that was cut.
         return charset_of(html_encoding(None, b" %b " % sample, url=self._url)) or UTF8
 
-    def _keep_head(self, data: bytes, start: i64, end: i64) -> None:
-        end = min(end, start + self._head_room)
-        if start < end:
-            self._head.append(sliced(data, start, end))
-            self._head_room -= end - start
+    def _head_through(self, data: bytes, end: i64) -> bytes:
+        return b"".join([*self._head, data[: min(end, self._head_room)]])
+
+    def _keep_head(self, data: bytes) -> None:
+        if self._head_room > 0 and len(data) > 0:
+            self._head.append(sliced(data, 0, self._head_room))
+            self._head_room -= len(self._head[-1])
             if len(self._head) > _MOST_PIECES:
                 self._head = [b"".join(self._head)]
+
+
+def _declared_charset(head: bytes) -> str | None:
+    from w3lib.encoding import html_body_declared_encoding
+
+    return charset_of(html_body_declared_encoding(head))
 
 
 def _count_beyond_ascii(data: bytes) -> i64:

@@ -4,8 +4,6 @@ import codecs
 import re
 from typing import Final, final
 
-from w3lib.encoding import read_bom
-
 from page2md.core.base.spans import joined
 from page2md.core.html.binary import MARKUP, SAMPLE, refuse_binary
 from page2md.core.html.charsets import UTF8, CharsetFinder, charset_of
@@ -87,7 +85,7 @@ class Decoder:
         charset, label = self._chosen, self._label
         if len(opening) < _LONGEST_MARK and not is_last:
             return False
-        marked = None if opening.startswith(codecs.BOM_UTF32_LE) else read_bom(opening)[0]
+        marked = _marked_charset(opening)
         if marked or _is_utf16(charset):
             charset = marked or charset
         elif not MARKUP.match(opening):
@@ -117,6 +115,14 @@ def make_decoder(
     """What a browser rendered is always UTF-8."""
     encoding = UTF8 if provenance.via == "rendered" else options.encoding
     return Decoder(encoding, warnings, keep_line_ends, provenance.charset, provenance.url)
+
+
+def _marked_charset(opening: bytes) -> str | None:
+    if MARKUP.match(opening) or opening.startswith(codecs.BOM_UTF32_LE):
+        return None
+    from w3lib.encoding import read_bom
+
+    return read_bom(opening)[0]
 
 
 def _is_utf16(charset: str | None) -> bool:

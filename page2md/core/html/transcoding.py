@@ -7,8 +7,6 @@ import codecs
 import re
 from typing import Final, final
 
-from w3lib.encoding import to_unicode
-
 from page2md.core.base.spans import joined, sliced
 from page2md.core.base.utf8 import is_utf8, whole_length
 from page2md.core.html.charsets import UTF8
@@ -61,7 +59,7 @@ class Transcoder:
 
     def _read_whole_characters(self, data: bytes, is_last: bool) -> str:
         for end in range(len(data), len(data) - _LONGEST_CHARACTER, -1):
-            text = to_unicode(data[:end], self._charset)
+            text = self._decode(data[:end])
             if is_last or not text.endswith(_REPLACEMENT) or self._is_whole(data[:end], text):
                 break
         self._held = data[end:]
@@ -69,8 +67,12 @@ class Transcoder:
 
     def _is_whole(self, data: bytes, text: str) -> bool:
         """An unfinished character would take the next byte with it."""
-        alone = to_unicode(_NO_CHARACTER, self._charset)
-        return to_unicode(data + _NO_CHARACTER, self._charset) == text + alone
+        return self._decode(data + _NO_CHARACTER) == text + self._decode(_NO_CHARACTER)
+
+    def _decode(self, data: bytes) -> str:
+        from w3lib.encoding import to_unicode
+
+        return to_unicode(data, self._charset)
 
     def _read_shifted(self, data: bytes, is_last: bool) -> str:
         """The last shift is held too, so that the next chunk is read in its alphabet."""

@@ -31,9 +31,9 @@ class Dialect:
             self.is_xhtml = self.is_xhtml or self._comment == _DECLARATION
             self._comment = b""
 
-    def read_root(self, html: Tag) -> None:
+    def read_root(self, html: Tag | None) -> None:
         if self.is_xhtml and not self._is_named_xhtml:
-            self.is_xhtml = html.find(b"xmlns") == _NAMESPACE
+            self.is_xhtml = html is not None and html.find(b"xmlns") == _NAMESPACE
 
     def ends_itself(self, tag: Tag) -> bool:
         """Of a tag that ends in `/>`."""

@@ -53,6 +53,7 @@ def bytewise(data):
         ("<meta charset=koi8-r>я", "koi8-r", "utf-8"),
         ("<title>я</title><meta charset=koi8-r>", "koi8-r", None),
         (f"<script>{'a=1;' * 5000}</script><meta charset=koi8-r>я", "koi8-r", None),
+        ("<title>я</title><meta charset=koi8-r>", "koi8-r", "utf-8"),
         ("<p>café", "cp1252", None),
         ("é", "utf-8", None),
         ("", "utf-8", None),
@@ -70,7 +71,7 @@ def test_a_charset_is_found_wherever_chunks_are_cut(text, codec, transport):
     [
         ("<p>one</p>", None),
         ("\ufeff<p>é", None),
-        ("<p>one é", "utf-8"),
+        ("<meta charset=utf-8>é", "utf-8"),
         ("<meta charset=utf8>é", None),
     ],
 )

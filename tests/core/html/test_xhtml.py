@@ -19,6 +19,7 @@ AS_HTML = "<a>one<p>a b</p></a>"
         ("<html>", {"id": "one.xht.gz"}, AS_XML),
         (ROOT, {"id": "xhtml.d/one.html"}, AS_HTML),
         ('<?xml version="1.0"?><html>', {}, AS_HTML),
+        ('<?xml version="1.0"?>', {}, AS_HTML),
     ],
 )
 def test_xhtml_is_known_by_its_type_name_or_declaration(
