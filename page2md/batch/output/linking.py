@@ -12,7 +12,7 @@ from page2md.batch.output.markdown_links import relinked
 from page2md.batch.output.page_table import FiledPage, PageTable
 from page2md.core.markdown.destinations import for_markdown
 
-_REMEMBERED = 512
+_REMEMBERED = 2048
 _LONGEST_LINK = 2048  # bounds what is remembered; no file has such a name
 _KEPT_AMPERSAND = re.compile(r"&amp;(?=#?\w+;)")
 _NOT_LITERAL = re.compile(r"[\s%#?&()\[\]<>`^{}'\\|\"]")
@@ -70,8 +70,11 @@ class Linker:
         return _Followed(address, way, target if has_slugs else None, file == seen_from)
 
     def _find_page(self, address: str) -> tuple[int, str, bool] | None:
-        found = map(self._table.at_address, self._addressing.pages_at(address))
-        return next(filter(None, found), None)
+        """Most links name a page by its own address, which spares asking for its others."""
+        if own := self._table.at_address(address):
+            return own
+        others = (each for each in self._addressing.pages_at(address) if each != address)
+        return next(filter(None, map(self._table.at_address, others)), None)
 
     def _find_slug(self, page: int, fragment: bytes) -> bytes:
         """Empty for an id that no kept text has, so that the link leads to the top of the file."""
@@ -89,9 +92,11 @@ def _as_meant(written: bytes) -> str:
 
 def way_between(start: str, end: str) -> str:
     """The link from one file of the folder to another."""
-    here, there = start.split("/")[:-1], end.split("/")
-    shared = 0
-    while shared < min(len(here), len(there) - 1) and here[shared] == there[shared]:
-        shared += 1
-    way = "/".join([".."] * (len(here) - shared) + there[shared:])
-    return _NOT_LITERAL.sub(lambda match: quote(match[0]), way)
+    folder, up = start[: start.rfind("/") + 1], ""
+    while not end.startswith(folder):
+        folder, up = folder[: folder.rfind("/", 0, -1) + 1], up + "../"
+    return up + _NOT_LITERAL.sub(_quoted, end[len(folder) :])
+
+
+def _quoted(match: re.Match[str]) -> str:
+    return quote(match[0])
