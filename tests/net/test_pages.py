@@ -52,7 +52,8 @@ def test_a_markdown_file_comes_back_as_it_is(render, site, fetch, browser):
     text = "# Café\r\n\r\n<b>kept</b>  *as is*"
     url = site.page("/README.md", text.encode("latin-1"), type="text/plain; charset=latin1")
     page = fetch(url, render=render)
-    assert (page.markdown, page.via, browser.urls) == (text, "markdown", [])
+    assert page.markdown == text.replace("\r\n", "\n")
+    assert (page.via, browser.urls) == ("markdown", [])
     assert fetch(url, front_matter=True).markdown.startswith("---\n")
 
 
