@@ -13,7 +13,7 @@ from page2md.errors import FetchError, FetchProtectionError, OptionError, PageWa
 from page2md.guard import parse_url
 from page2md.net.files import TEMPORARY, read_chunks, writing_to
 from page2md.net.http.answers import NotHtmlError, names_text_file
-from page2md.net.http.client import AT_ONCE, Client, Visit
+from page2md.net.http.client import AT_ONCE, Client, Hop, Visit
 from page2md.net.http.credentials import Credentials
 from page2md.net.http.download import Download, download
 from page2md.net.settings import FetchOptions, FetchSettings, without_password
@@ -154,7 +154,7 @@ class Fetcher:
 
     def _render(self, url: str, visit: Visit, file: IO[bytes] | None) -> Provenance:
         target = parse_url(without_password(url))
-        with visit(target, Credentials.of(target, self._settings)):
+        with visit(Hop(target, Credentials.of(target, self._settings))):
             return self._started_browser().render(url, self._settings, file)
 
     def _started_browser(self) -> "Browser":

@@ -13,7 +13,7 @@ from ada_url import URL
 
 from page2md.errors import FetchError, FetchProtectionError
 from page2md.net.http.answers import NotOfferedError, TemporaryError
-from page2md.net.http.client import Client
+from page2md.net.http.client import Client, Hop
 from page2md.net.http.credentials import Credentials
 from page2md.net.robots import Robots
 
@@ -60,11 +60,11 @@ class Politeness:
         self._stopped.set()
 
     @contextmanager
-    def visit(self, url: URL, credentials: Credentials) -> Iterator[Mapping[str, str]]:
-        robots = self.robots_of(url.origin, credentials)
-        if not robots.allows(url.href.partition("#")[0]):
+    def visit(self, hop: Hop) -> Iterator[Mapping[str, str]]:
+        robots = self.robots_of(hop.url.origin, hop.credentials)
+        if not robots.allows(hop.url.href.partition("#")[0]):
             raise DisallowedError("refused: the site's robots.txt disallows this URL")
-        with self._turn(url, min(robots.delay, MAX_WAIT)) as headers:
+        with self._turn(hop.url, min(robots.delay, MAX_WAIT)) as headers:
             yield headers
 
     def with_retries(self, attempt: Callable[[], T]) -> T:
@@ -98,7 +98,7 @@ class Politeness:
                 host.not_before = time.monotonic() + rest_after
 
     def _wait(self, seconds: float) -> None:
-        if self._stopped.wait(max(seconds, 0.0)):
+        if self._stopped.wait(seconds) if seconds > 0 else self._stopped.is_set():
             raise FetchError("the run was stopped")
 
     def robots_of(self, origin: str, credentials: Credentials) -> Robots:
@@ -123,7 +123,7 @@ class Politeness:
         url, agent = f"{origin}/robots.txt", self._client.settings.user_agent
         try:
             with self._client.follow(
-                url, lambda hop, _: self._turn(hop), credentials=credentials
+                url, lambda hop: self._turn(hop.url), credentials=credentials
             ) as final:
                 return Robots(final.answer.chunks(sys.maxsize), agent)
         except NotOfferedError:

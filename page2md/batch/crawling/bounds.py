@@ -10,15 +10,19 @@ from page2md.core.html.tracking import without_tracking
 
 MAX_URL = 4096  # servers refuse longer ones, which come from links that grow at each step
 
+_MOST_ABOVE = 16
+
 _PARTS = re.compile(r"(https?://)(?:[^/]*@)?([^/]*)([^?#]*)(?:\?([^#]*))?")
 _PLAIN_PATH = re.compile(r"(?!\.)(?:[\w.~-]|/(?!\.)){0,1000}+", re.ASCII)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _NEEDS_ESCAPE = b"%/?#&=+;"
-_INDEX = re.compile(r"(?<=/)(?:index|default)\.(?:[sx]?html?|php|aspx?|jsp)\Z", re.IGNORECASE)
-_ENDING = re.compile(r"(?:/index)?(?:\.html?)?(?:\.md)?/?\Z")
-# Only endings that no page has: /docs/node.js and /api/array.zip may well be pages.
+# Index.html and default.html are not among them: manuals have such pages beside their index.html.
+_FOLDER_PAGE = re.compile(r"index\.(?:[sx]?html?|php|aspx?|jsp)|[Dd]efault\.aspx?")
+_ENDING = re.compile(r"(?:/index|/default)?(?:\.html?)?(?:\.md)?/?\Z")
+# Only names that no page has: node.js, stats.norm.pdf and File:Tide.png may well be pages.
 _NO_PAGE = re.compile(
-    r"\.(?:png|jpe?g|gif|webp|avif|ico|pdf|epub|mp[34]|webm|woff2?|tgz|tar\.\w+|(?:rst|md)\.txt)\Z"
+    r"[^.:]*\.(?:png|jpe?g|gif|webp|avif|ico|pdf|epub|mp[34]|webm|woff2?)"
+    r"|.*\.(?:tgz|tar\.(?:gz|bz2|xz|zst)|(?:rst|md)\.txt)"
 )
 
 
@@ -41,7 +45,8 @@ def key_of(address: str) -> str:
     path, mark, query = _unescaped(address).partition("?")
     if "&" in query:
         query = "&".join(sorted(query.split("&"), key=lambda pair: pair.partition("=")[0]))
-    return _INDEX.sub("", path) + mark + query
+    folder, slash, name = path.rpartition("/")
+    return (folder + slash if _FOLDER_PAGE.fullmatch(name) else path) + mark + query
 
 
 def stem_of(address: str) -> str:
@@ -49,16 +54,23 @@ def stem_of(address: str) -> str:
     return _ENDING.sub("", re.sub("//+", "/", key_of(address).partition("?")[0].lower()), 1)
 
 
-def _unescaped(address: str) -> str:
-    def plain(escape: re.Match[str]) -> str:
-        code = int(escape[0][1:], 16)
-        return chr(code) if 32 < code < 127 and code not in _NEEDS_ESCAPE else escape[0].upper()
+def stems_above(stem: str) -> list[str]:
+    """The stem itself, and those of its nearest folders: /a/b, /a and the top."""
+    names = stem.split("/")
+    return ["/".join(names[:count]) for count in range(len(names), 1, -1)[:_MOST_ABOVE]]
 
-    return _ESCAPE.sub(plain, address) if "%" in address else address
+
+def _unescaped(address: str) -> str:
+    return _ESCAPE.sub(_plain, address) if "%" in address else address
+
+
+def _plain(escape: re.Match[str]) -> str:
+    code = int(escape[0][1:], 16)
+    return chr(code) if 32 < code < 127 and code not in _NEEDS_ESCAPE else escape[0].upper()
 
 
 def names_no_page(address: str) -> bool:
-    return "?" not in address and _NO_PAGE.search(address, len(origin_of(address))) is not None
+    return "?" not in address and _NO_PAGE.fullmatch(address.rpartition("/")[2]) is not None
 
 
 def origin_of(address: str) -> str:

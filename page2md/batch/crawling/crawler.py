@@ -6,6 +6,7 @@ The caller's thread settles each result, which adds the leads that the first thr
 
 import hashlib
 import json
+import sqlite3
 import tempfile
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -19,7 +20,7 @@ from page2md.batch.crawling.bounds import Bounds, address_of, folder_of, key_of
 from page2md.batch.crawling.frontier import Frontier, Lead
 from page2md.batch.crawling.in_process import perform_here
 from page2md.batch.crawling.settling import Settler
-from page2md.batch.crawling.shared import SharedFrontier, storing
+from page2md.batch.crawling.shared import FrontierError, SharedFrontier
 from page2md.batch.crawling.visiting import VisitedLead, Visitor
 from page2md.batch.engine import Done, perform
 from page2md.batch.job import Job
@@ -88,10 +89,13 @@ class Crawler:
             raise OptionError("`base_url` cannot be used in a crawl: each page has its own")
         options = replace(job.options, want=[*(job.options.want or ()), Leads()])
         job = replace(job, options=options, globs=Globs(), itemizes=True)
-        with storing():
+        try:
             frontier = Frontier(store or self._temporary_store(job), start.file)
-            self._shared = shared = SharedFrontier(frontier, self._globs)
-            self._resources.callback(shared.close)
+        except sqlite3.DatabaseError as error:
+            raise FrontierError(error) from error
+        self._shared = shared = SharedFrontier(frontier, self._globs)
+        self._resources.callback(shared.close)
+        with shared.frontier():
             if start.file:
                 frontier.cut_back(start.file)
             else:
@@ -136,11 +140,20 @@ class Crawler:
         under_way: deque[VisitedLead],
         is_update: bool,
     ) -> Iterator[Iterator[Entry]]:
-        """Sitemaps wait until the links run out, unless an update needs their dates."""
-        shared, has_followed_sitemaps = self._shared, False
+        shared, are_sitemaps_due = self._shared, self._depth is None
         while True:
-            if lead := self._next_lead(position):
-                if is_update:
+            lead = self._next_lead(position)
+            if (
+                are_sitemaps_due
+                and shared.bounds
+                and (not lead or self._is_sitemaps_turn(position))
+            ):
+                self._read_sitemaps(visitor)
+                with shared.frontier():
+                    settler.follow_listed(position)
+                are_sitemaps_due = False
+            elif lead:
+                if is_update:  # which needs their dates
                     self._read_sitemaps(visitor)
                 if reason := self._reason_to_stop(visitor, lead):
                     break
@@ -150,17 +163,22 @@ class Crawler:
                         shared.unsettled.append(set(map(key_of, visited.hops)))
                     yield iter([visited.entry])
                 position += 1
-            elif shared.bounds and self._depth is None and not has_followed_sitemaps:
-                self._read_sitemaps(visitor)
-                with shared.frontier():
-                    settler.follow_listed(position)
-                has_followed_sitemaps = True
             else:
                 reason = self._reason_to_doubt()
                 break
         shared.notes += [reason] if reason else []
         with shared.frontier() as frontier:
             frontier.set("is_cut", bool(reason))
+
+    def _is_sitemaps_turn(self, position: int) -> bool:
+        """Their pages come right after the first page's links, so no trap can crowd them out.
+
+        If those links alone reach the limit, the sitemaps wait until the links run out.
+        """
+        with self._shared.frontier() as frontier:
+            return position == frontier.get("first_page") and (
+                frontier.count_leads() <= self._max_pages
+            )
 
     def _reason_to_stop(self, visitor: Visitor, lead: Lead) -> str | None:
         if self._records >= self._max_pages and not self._shared.is_taken(lead.url):
@@ -174,7 +192,7 @@ class Crawler:
         with self._shared.frontier() as frontier:
             lost = frontier.count_lost_pages()
         if self._shared.bounds and lost > _MOST_LOST * max(self._records, 1):
-            return f"kept {lost:,} pages that nothing links to now; to drop them, use --force"
+            return f"kept {lost:,} pages that the site no longer leads to; --force drops them"
         return None
 
     def _next_lead(self, position: int) -> Lead | None:

@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 
 from zlib_ng import zlib_ng
 
-from page2md.batch.crawling.bounds import key_of, stem_of
+from page2md.batch.crawling.bounds import key_of, stem_of, stems_above
 from page2md.errors import OptionError
 
 VERSION = 1
@@ -28,6 +28,7 @@ _SCHEMA = f"""
         number INTEGER PRIMARY KEY, url, depth, detours, is_repeat, made_at, result,
         UNIQUE (url, is_repeat)
     );
+    CREATE TABLE IF NOT EXISTS sitemaps (url PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS listed (key UNIQUE, url, lastmod);
     CREATE TABLE IF NOT EXISTS names (key PRIMARY KEY, url, made_at) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS pages (key UNIQUE, stem, made_at, {_PAGE_COLUMNS});
@@ -110,6 +111,7 @@ class Frontier:
     def begin(self, start: str, is_update: bool) -> None:
         """Start a new run. In an update, what the last one found becomes the earlier pages."""
         is_kept = is_update and self.get("start") == start
+        folder = self.get("folder") or self.get("earlier_folder")
         if not is_kept or self.get("is_complete"):
             self._run("DELETE FROM earlier_pages")
             self._run("DELETE FROM earlier_names")
@@ -121,9 +123,12 @@ class Frontier:
                 f"REPLACE INTO earlier_pages SELECT key,"
                 f" (SELECT lastmod FROM listed WHERE key = pages.key), {_PAGE_COLUMNS} FROM pages"
             )
+        else:
+            self._run("DELETE FROM sitemaps")
         for table in ("run", "leads", "listed", "names", "pages"):
             self._run(f"DELETE FROM {table}")
         self.set("start", start)
+        self.set("earlier_folder", folder if is_kept else None)
         self.add_leads([start], 0, 0, 0)
 
     def cut_back(self, position: int) -> None:
@@ -159,6 +164,13 @@ class Frontier:
         return bool(self._value("SELECT 1 FROM leads WHERE url = ? AND result = 'gone'", url))
 
     # What sitemaps list
+
+    def add_sitemap(self, url: str) -> None:
+        self._run("INSERT OR IGNORE INTO sitemaps VALUES (?)", (url,))
+
+    def has_sitemap(self, url: str) -> bool:
+        """Whether this run, or one that it updates, has read a sitemap there."""
+        return bool(self._value("SELECT 1 FROM sitemaps WHERE url = ?", url))
 
     def add_listed(self, url: str, lastmod: str | None) -> None:
         self._run("INSERT OR IGNORE INTO listed VALUES (?, ?, ?)", (key_of(url), url, lastmod))
@@ -206,10 +218,21 @@ class Frontier:
         )
         self.add_name(page.url, page.url, made_at)
 
-    def twin_of(self, page: KnownPage, alike_in: Literal["digest", "title"]) -> str | None:
-        """A page at nearly the same address."""
-        query = f"SELECT url FROM pages WHERE stem = ? AND {alike_in} = ?"
-        found: str | None = self._value(query, stem_of(page.url), getattr(page, alike_in))
+    def twin_of(self, page: KnownPage) -> str | None:
+        """A page with the same HTML at nearly the same address, or above it.
+
+        Many servers answer any path under a page with that page, whose relative links then lead
+        ever deeper: /a/, /a/b/, /a/b/b/.
+        """
+        stems = stems_above(stem_of(page.url))
+        query = f"SELECT url FROM pages WHERE digest = ? AND stem IN (?{', ?' * (len(stems) - 1)})"
+        found: str | None = self._value(query, page.digest, *stems)
+        return found
+
+    def namesake_of(self, page: KnownPage) -> str | None:
+        """A page with the same title at nearly the same address."""
+        query = "SELECT url FROM pages WHERE stem = ? AND title = ?"
+        found: str | None = self._value(query, stem_of(page.url), page.title)
         return found
 
     def rivals_of(self, page: KnownPage, canonical: str | None) -> list[tuple[str, bytes]]:
@@ -238,9 +261,10 @@ class Frontier:
         return bool(self._value("SELECT 1 FROM earlier_pages"))
 
     def count_lost_pages(self) -> int:
-        """The earlier pages that this run has found no link to."""
-        query = "SELECT count(*) FROM earlier_pages WHERE url NOT IN (SELECT url FROM leads)"
-        return self._value(f"{query} AND key NOT IN (SELECT key FROM names)") or 0
+        """The earlier pages that this run does not have, though the site did not call them gone."""
+        query = """SELECT count(*) FROM earlier_pages WHERE key NOT IN (SELECT key FROM pages)
+            AND url NOT IN (SELECT url FROM leads WHERE result = 'gone')"""
+        return self._value(query) or 0
 
 
 def _refusal(path: Path) -> OptionError:

@@ -60,7 +60,7 @@ class Settler:
 
     def _judge(self, visited: VisitedLead, done: Done) -> Verdict:
         if visited.kind == "sitemap":
-            self._set_bounds(self._bounds_of_listed(visited.url))
+            self._set_bounds(self._bounds_of_listed(visited.url), visited)
             self._frontier.set("has_read_sitemaps", True)
             self.follow_listed(visited.lead.number)
             return Report()
@@ -81,7 +81,7 @@ class Settler:
         leads = _take_leads(outcome.info)
         if target := _refresh_target(visited.url, leads, outcome.info):
             return self._move_on(visited, target)
-        canonical = address_of(leads.canonical or "")
+        canonical = address_of(leads.canonical) if leads.canonical else None
         page = KnownPage(
             url=visited.url,
             title=outcome.info.title or "",
@@ -97,7 +97,7 @@ class Settler:
     def _judge_page(self, visited: VisitedLead, page: KnownPage, is_markdown: bool) -> Verdict:
         frontier, lead = self._frontier, visited.lead
         bounds = self._shared.bounds or self._set_bounds(
-            Bounds.of_page(frontier.get("start"), page.url, page.links)
+            Bounds.of_page(frontier.get("start"), page.url, page.links), visited
         )
         page.links = list(filter(None, map(bounds.address_within, page.links)))
         if original := self._original_of(page, is_markdown):
@@ -122,7 +122,7 @@ class Settler:
     def _original_of(self, page: KnownPage, is_markdown: bool) -> str | None:
         frontier = self._frontier
         # Many sites offer guide.md beside guide.html.
-        if twin := frontier.twin_of(page, "title" if is_markdown else "digest"):
+        if twin := frontier.namesake_of(page) if is_markdown else frontier.twin_of(page):
             return twin
         rivals = frontier.rivals_of(page, page.canonical and frontier.page_named(page.canonical))
         return next((url for url, sample in rivals if adds_nothing(page.sample, sample)), None)
@@ -193,7 +193,8 @@ class Settler:
         addresses = filter(None, map(site.address_within, self._frontier.listed()))
         return Bounds(reduce(common_folder, addresses, folder_of(next(addresses, sitemap))))
 
-    def _set_bounds(self, bounds: Bounds) -> Bounds:
+    def _set_bounds(self, bounds: Bounds, visited: VisitedLead) -> Bounds:
+        self._frontier.set("first_page", visited.lead.number)
         self._frontier.set("folder", bounds.folder)
         self._shared.bounds = bounds
         return bounds
@@ -208,6 +209,6 @@ def _take_leads(info: PageInfo) -> PageLeads:
 
 def _refresh_target(url: str, leads: PageLeads, info: PageInfo) -> str | None:
     """Where the page sends its visitor at once, by `<meta http-equiv=refresh>`."""
-    target = address_of(leads.refresh or "")
+    target = address_of(leads.refresh) if leads.refresh else None
     is_notice = leads.refresh_delay <= _NOTICE_SECONDS and info.char_count <= _NOTICE_CHARS
     return target if target != url and (leads.refresh_delay == 0 or is_notice) else None

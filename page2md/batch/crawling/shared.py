@@ -3,8 +3,6 @@
 import sqlite3
 import threading
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from page2md.batch.crawling.bounds import Bounds, key_of
 from page2md.batch.crawling.frontier import Frontier
@@ -24,12 +22,11 @@ class SharedFrontier:
         self.notes: list[str] = []
         self._frontier = frontier
         self._changed = threading.Condition()
+        self._locked = _Locked(frontier, self._changed)
         self._is_stopped = False
 
-    @contextmanager
-    def frontier(self) -> Iterator[Frontier]:
-        with self._changed, storing():
-            yield self._frontier
+    def frontier(self) -> "_Locked":
+        return self._locked
 
     def wait(self) -> None:
         """For the next result. The caller is inside `frontier`."""
@@ -69,13 +66,25 @@ class SharedFrontier:
             self._frontier.close()
 
 
-@contextmanager
-def storing() -> Iterator[None]:
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        raise FrontierError(f"cannot keep the crawl's list of pages: {error}") from error
+class _Locked:
+    """A class, as a generator would cost more than most queries."""
+
+    def __init__(self, frontier: Frontier, lock: threading.Condition) -> None:
+        self._frontier = frontier
+        self._lock = lock
+
+    def __enter__(self) -> Frontier:
+        self._lock.acquire()
+        return self._frontier
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._lock.release()
+        if isinstance(error, sqlite3.DatabaseError):
+            raise FrontierError(error) from error
 
 
 class FrontierError(Error):
     """It ends the run, whereas a LimitError costs only a page."""
+
+    def __init__(self, cause: sqlite3.DatabaseError) -> None:
+        super().__init__(f"cannot keep the crawl's list of pages: {cause}")

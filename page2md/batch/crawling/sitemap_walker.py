@@ -60,10 +60,16 @@ class SitemapWalker:
                 _, nested = self._read(url)
                 waiting += nested if len(waiting) <= MAX_SITEMAPS else ()
             except FAILURES as error:
-                is_absent = isinstance(error, NotOfferedError | NotASitemapError | DisallowedError)
-                if not (is_absent and url in guesses):
+                if not (url in guesses and self._is_absent(url, error)):
                     message = f"cannot read the sitemap {url}: {error}"
                     self._shared.report_gap(message, hides_pages=not gone_status(error))
+
+    def _is_absent(self, url: str, error: Exception) -> bool:
+        """Sites refuse a wrong guess in many ways. Where a sitemap was, only 404 and 410 count."""
+        with self._shared.frontier() as frontier:
+            if frontier.has_sitemap(url):
+                return gone_status(error) is not None
+        return isinstance(error, NotOfferedError | NotASitemapError | DisallowedError)
 
     def _read(self, url: str) -> tuple[str, list[str]]:
         """Lists its pages, and gives its final address and the sitemaps that it names."""
@@ -81,6 +87,8 @@ class SitemapWalker:
                 elif address and (page := bounds.address_within(address) if bounds else address):
                     with self._shared.frontier() as frontier:
                         frontier.add_listed(page, entry.lastmod)
+        with self._shared.frontier() as frontier:
+            frontier.add_sitemap(url)
         return address_of(base) or url, nested
 
 

@@ -24,6 +24,10 @@ _XML_START = re.compile(
 )
 _TEXT_START = re.compile(r"\s*https?://\S+[ \t]*(?:[\r\n]|\Z)")
 _ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w.-]+)""")
+# Many sitemaps leave the "&" of a query unescaped. Expat gets a private character in its place.
+_BARE_AMPERSAND = re.compile(r"&(?!#?\w{1,30};)")
+_OPEN_ENTITY = re.compile(r"&#?\w{0,30}\Z")
+_STAND_IN = "\U0010fffd"
 _ENTRIES = ("url", "sitemap", "item", "entry")
 _ATOM_LINK = ("link", "alternate")
 _FIELDS = {"loc": "url", "link": "url", "guid": "guid", "lastmod": "date", "updated": "date"}
@@ -54,7 +58,7 @@ def read_sitemap(chunks: Iterable[bytes]) -> Iterator[SitemapEntry]:
     decoder = _decoder_for(head)
     start = decoder.decode(stream.take(HEAD_SIZE)).lstrip()  # XML forbids a blank line first
     texts = chain([start], map(decoder.decode, stream.chunks()))
-    return _XmlReader().read(texts) if start.startswith("<") else _read_lines(texts)
+    return _XmlReader().read(_mended(texts)) if start.startswith("<") else _read_lines(texts)
 
 
 def _decoder_for(head: bytes) -> codecs.IncrementalDecoder:
@@ -72,6 +76,15 @@ def _read_lines(texts: Iterable[str]) -> Iterator[SitemapEntry]:
     for text in chain(texts, ["\n"]):
         *lines, rest = re.split("[\r\n]", rest[: MAX_URL + 1] + text)
         yield from (SitemapEntry(line.strip()) for line in lines if _TEXT_START.match(line))
+
+
+def _mended(texts: Iterable[str]) -> Iterator[str]:
+    rest = ""
+    for text in texts:
+        text = rest + text
+        end = entity.start() if (entity := _OPEN_ENTITY.search(text)) else len(text)
+        rest = text[end:]
+        yield _BARE_AMPERSAND.sub(_STAND_IN, text[:end])
 
 
 class _XmlReader:
@@ -128,6 +141,7 @@ class _XmlReader:
             self._entry_depth = 0
             guid = fields.get("guid", "")
             if url := fields.get("url") or fields.get("href") or (_TEXT_START.match(guid) and guid):
+                url = url.replace(_STAND_IN, "&")
                 self._found.append(SitemapEntry(url, fields.get("date"), name == "sitemap"))
         elif name in _FIELDS and self._is_in_field() and (text := self._text.strip()):
             fields.setdefault(_FIELDS[name], text)

@@ -10,10 +10,11 @@ from datetime import UTC, datetime
 from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Literal
+from urllib.parse import unquote
 
 from ada_url import URL
 
-from page2md.batch.crawling.bounds import address_of
+from page2md.batch.crawling.bounds import Bounds, address_of
 from page2md.batch.crawling.frontier import KnownPage, Lead
 from page2md.batch.crawling.shared import SharedFrontier
 from page2md.batch.crawling.sitemap_walker import FAILURES, SitemapWalker
@@ -22,7 +23,7 @@ from page2md.batch.sources.entries import LEFT_OUT, NOT_HTML, Entry, Fault, Skip
 from page2md.errors import FetchError
 from page2md.net.files import TEMPORARY, read_chunks, writing_to
 from page2md.net.http.answers import NotHtmlError, NotModified, gone_status
-from page2md.net.http.credentials import Credentials
+from page2md.net.http.client import Hop
 from page2md.net.http.validators import conditions_from
 from page2md.net.pages import Fetcher
 from page2md.net.politeness import DisallowedError, Politeness
@@ -178,13 +179,25 @@ class Visitor:
         return page.provenance
 
     @contextmanager
-    def _before_request(
-        self, visited: VisitedLead, url: URL, credentials: Credentials
-    ) -> Iterator[Mapping[str, str]]:
-        self._arrive_at(visited, url.href)
+    def _before_request(self, visited: VisitedLead, hop: Hop) -> Iterator[Mapping[str, str]]:
+        if hop.is_temporary and self._is_barred(visited.lead.url, hop.url):
+            raise FetchError("it redirects for now, as a page behind a login does")
+        self._arrive_at(visited, hop.url.href)
         earlier = self._earlier(visited.url)
-        with self._politeness.visit(url, credentials):
+        with self._politeness.visit(hop):
             yield conditions_from(earlier.validators) if earlier else {}
+
+    def _is_barred(self, address: str, target: URL) -> bool:
+        """Whether a page of the earlier run now leads out of the crawl, or to /login?next=/page.
+
+        It has then only failed, and an update must not remove it.
+        """
+        with self._shared.frontier() as frontier:
+            if not frontier.earlier_page(address):
+                return False
+            bounds = self._shared.bounds or Bounds(frontier.get("earlier_folder"))
+        is_asked_back = unquote(URL(address).pathname) in unquote(unquote(target.search))
+        return is_asked_back or not bounds.address_within(target.href)
 
     def _arrive_at(self, visited: VisitedLead, url: str) -> None:
         if url == visited.url:

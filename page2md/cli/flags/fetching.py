@@ -36,7 +36,7 @@ Screenshots = Annotated[
 ]
 Header = Annotated[
     list[str] | None,
-    _flag("--header", "'NAME: VALUE'", "Send this to the URL's own origin only. Repeatable."),
+    _flag("--header", "'NAME: VALUE'", "Send this only to the first URL's origin. Repeatable."),
 ]
 HeaderOrigin = Annotated[
     str | None, _flag("--header-origin", "URL", "Send --header to this origin, and to no other.")

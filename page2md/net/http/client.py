@@ -4,6 +4,7 @@ import string
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import quote
 
 from ada_url import URL
@@ -26,13 +27,23 @@ MAX_REDIRECTS = 20  # as in browsers
 ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 
 _REDIRECTS = (301, 302, 303, 307, 308)
+_PERMANENT = (301, 308)
 
-Visit = Callable[[URL, Credentials], AbstractContextManager[Mapping[str, str]]]
+
+class Hop(NamedTuple):
+    """A request to come. `is_temporary` says that a redirect such as 302 led to it."""
+
+    url: URL
+    credentials: Credentials
+    is_temporary: bool = False
+
+
+Visit = Callable[[Hop], AbstractContextManager[Mapping[str, str]]]
 """Entered around each request, and gives headers to add. It may wait its turn, or refuse."""
 
 
 def adding(headers: Mapping[str, str]) -> Visit:
-    return lambda url, credentials: nullcontext(headers)
+    return lambda hop: nullcontext(headers)
 
 
 AT_ONCE = adding({})
@@ -73,22 +84,25 @@ class Client:
         """Raises NotModified if the server confirms the conditions that `visit` added."""
         deadline = Deadline(self.settings.timeout)
         cache = self.settings.cache if uses_cache else None
-        hop = parse_url(url)
-        credentials = credentials or Credentials.of(hop, self.settings)
-        login = None
+        target = parse_url(url)
+        credentials = credentials or Credentials.of(target, self.settings)
+        login, is_temporary = None, False
         for redirects in range(MAX_REDIRECTS + 1):
-            login = take_login(hop) or login
-            private = {**(login.headers_for(hop) if login else {}), **credentials.headers_for(hop)}
+            login = take_login(target) or login
+            private = {
+                **(login.headers_for(target) if login else {}),
+                **credentials.headers_for(target),
+            }
             with ExitStack() as stack:
-                with _naming(hop.href if redirects else None):
-                    added = stack.enter_context(visit(hop, credentials))
+                with _naming(target.href if redirects else None):
+                    added = stack.enter_context(visit(Hop(target, credentials, is_temporary)))
                     headers = self._merged({"Accept": accept}, private, added)
                     # What needs a password or a token is not left on disk.
-                    slot = None if cache is None or private else CacheSlot(cache, hop, headers)
+                    slot = None if cache is None or private else CacheSlot(cache, target, headers)
                     has_copy = is_conditional(added)
                     entry = stack.enter_context(slot.open()) if slot and not has_copy else None
                     headers |= entry.conditions if entry else {}
-                    answer = stack.enter_context(get(hop, headers, self._connections, deadline))
+                    answer = stack.enter_context(get(target, headers, self._connections, deadline))
                     if answer.status == 304 and has_copy:
                         raise NotModified
                     unchanged = entry if answer.status == 304 else None
@@ -98,9 +112,10 @@ class Client:
                     if not location and not unchanged:
                         check_status(answer.status, answer.headers.first("retry-after"))
                 if not location:
-                    yield FinalAnswer(hop, answer, slot, unchanged)
+                    yield FinalAnswer(target, answer, slot, unchanged)
                     return
-            hop = _redirected(hop, location)
+            target = _redirected(target, location)
+            is_temporary = is_temporary or answer.status not in _PERMANENT
         raise FetchError(f"too many redirects (over {MAX_REDIRECTS})")
 
     def _merged(self, *others: Mapping[str, str]) -> dict[str, str]:

@@ -25,6 +25,8 @@ def test_spellings_of_one_page_have_one_key(one, other):
         ("/a/b", "/a%2Fb"),
         ("/a", "/A"),
         ("/", "/myindex.html"),
+        ("/", "/default.html"),
+        ("/index.html", "/Index.html"),
         ("/?x=1&x=2", "/?x=2&x=1"),
         ("/?x=1%262", "/?x=1&2"),
     ],
@@ -69,4 +71,5 @@ def test_bounds_hold_their_folder_and_nothing_beside_it():
 
 def test_only_an_ending_that_no_page_has_spares_the_request():
     assert all(names_no_page(A + path) for path in ("/a.png", "/a.tar.gz", "/_sources/a.rst.txt"))
-    assert not any(names_no_page(A + path) for path in ("/node.js", "/a.zip", "/view?a.png"))
+    pages = ["/node.js", "/a.zip", "/view?a.png", "/File:A.png", "/norm.pdf.html", "/a.norm.pdf"]
+    assert not any(names_no_page(A + path) for path in [*pages, "/archive.tar.html"])

@@ -1,4 +1,4 @@
-"""`page2md crawl`, each run in a process of its own."""
+"""`page2md crawl`."""
 
 import json
 import signal
@@ -6,9 +6,11 @@ import subprocess
 import sys
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
+from page2md.cli import app
 from page2md.transfer.byte_stream import ByteStream
 from page2md.transfer.compression import GZIP, ZSTD
 
@@ -30,12 +32,13 @@ def arguments(site, kb):
 
 
 @pytest.fixture
-def run(site, network, arguments):
+def run(site, arguments, capfd):
     def run(*more, status=0, **named):
         site.requests.clear()
-        done = network.run(*arguments(*more, **named))
-        assert done.returncode == status, done.stderr
-        return done
+        found = app.run([*map(str, arguments(*more, **named))])
+        stdout, stderr = capfd.readouterr()
+        assert found == status, stderr
+        return SimpleNamespace(stdout=stdout, stderr=stderr)
 
     return run
 
@@ -140,8 +143,21 @@ def test_a_maintenance_page_does_not_empty_the_folder(run, kb, tagged):
         tagged(f"/docs/{number}", number)
     run()
     tagged("/docs/", "Back soon")
-    assert "kept 12 pages that nothing links to now" in run("--update").stderr
+    assert "kept 12 pages that the site no longer leads to" in run("--update").stderr
     assert len(files(kb)) == 13
+
+
+@pytest.mark.parametrize("login", ["/login", "/docs/login?next=%2Fdocs%2Fa"])
+def test_a_page_behind_a_login_is_kept_and_one_that_moved_away_is_not(login, site, run, kb, tagged):
+    tagged("/docs/", "Home", "a", "b"), tagged("/docs/a", "A"), tagged("/docs/b", "B")
+    run()
+    tagged(login, "Sign in")
+    site.redirect("/docs/a", login), site.redirect("/docs/b", "/blog/b", 301)
+    assert "behind a login" in run("--update", status=1).stderr
+    assert (before := files(kb)).keys() == {"index.md", "a.md"}
+    site.redirect("/docs/", "/login"), tagged("/login", "Sign in")
+    run("--update", status=1)
+    assert files(kb) == before
 
 
 def test_a_higher_limit_goes_on_from_where_the_crawl_stopped(site, run, kb, tagged):
@@ -151,7 +167,7 @@ def test_a_higher_limit_goes_on_from_where_the_crawl_stopped(site, run, kb, tagg
     assert ("/docs/" in site.paths, b"(a.md)" in files(kb)["index.md"]) == (False, True)
 
 
-@pytest.mark.parametrize("trouble", ["start", "sitemap", "limit"])
+@pytest.mark.parametrize("trouble", ["start", "sitemap", "forbidden", "limit"])
 def test_an_update_that_saw_only_a_part_removes_nothing(trouble, site, run, kb, tagged, sitemap):
     tagged("/docs/", "Home", "a", "b")
     tagged("/docs/a", "A"), tagged("/docs/b", "B"), tagged("/docs/c", "C")
@@ -163,6 +179,9 @@ def test_an_update_that_saw_only_a_part_removes_nothing(trouble, site, run, kb, 
         assert "404" in run("--update", status=1).stderr
     elif trouble == "sitemap":
         site.page("/sitemap.xml", "<urlset><url><loc>", type="text/xml")
+        assert "cannot read the sitemap" in run("--update").stderr
+    elif trouble == "forbidden":
+        site.page("/sitemap.xml", status=403)
         assert "cannot read the sitemap" in run("--update").stderr
     else:
         assert "stopped at 2 pages; raise --max-pages" in run("--update", "--max-pages", 2).stderr
@@ -183,7 +202,7 @@ def test_a_killed_crawl_resumes_to_the_same_files(
     site.redirect("/docs/", "/docs/0"), sitemap("/sitemap.xml", "/docs/40")
     run("-j", jobs, out=f"{tmp_path}/whole/{out}")
 
-    for stop in (9, 27, 40):
+    for stop in (1, 40, 9, 39):
         reached, released = threading.Event(), threading.Event()
         site.route(f"/docs/{stop}", lambda _, a=reached, b=released: (a.set(), b.wait(60)))
         line = arguments("-j", jobs, "--resume", out=f"{tmp_path}/broken/{out}")
@@ -191,7 +210,7 @@ def test_a_killed_crawl_resumes_to_the_same_files(
         with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as process:
             while not reached.wait(0.02):
                 assert process.poll() is None, process.stderr.read()
-            process.send_signal(signal.SIGINT if stop == 27 else signal.SIGKILL)
+            process.send_signal(signal.SIGINT if stop == 9 else signal.SIGKILL)
             assert b"Traceback" not in process.communicate(timeout=30)[1]
         released.set(), serve(stop)
     run("-j", jobs, "--resume", out=f"{tmp_path}/broken/{out}")

@@ -192,6 +192,29 @@ def test_sitemaps_add_the_pages_that_no_link_leads_to(site, page, sitemap, crawl
     assert crawl("/docs/", depth=1) == ["/docs/", "/docs/a"]
 
 
+def test_a_trap_does_not_crowd_out_the_pages_of_the_sitemap(page, sitemap, crawl):
+    page("/", "m0"), page("/unlinked"), sitemap("/sitemap.xml", "/unlinked")
+    for month in range(20):
+        page(f"/m{month}", f"m{2 * month + 1}", f"m{2 * month + 2}")
+    with pytest.warns(UserWarning, match="stopped at 4 pages"):
+        assert crawl("/", max_pages=4) == ["/", "/m0", "/unlinked", "/m1"]
+
+
+def test_a_page_that_is_served_at_every_path_below_it_comes_once(site, page, crawl):
+    page("/", "a/")
+    for depth in range(1, 9):
+        page("/a/" + "b/" * (depth - 1), "b/", text="Tides")
+    assert crawl("/") == ["/", "/a/"]
+    assert len(requested(site)) < 6
+
+
+def test_pages_named_like_a_folder_s_own_are_kept_unless_they_are_the_same(page, crawl):
+    page("/", "Index.html", "default.html", "d/", "d/default.htm")
+    page("/Index.html"), page("/default.html")
+    page("/d/", text="Tides"), page("/d/default.htm", text="Tides")
+    assert crawl("/") == ["/", "/Index.html", "/default.html", "/d/"]
+
+
 def test_a_sitemap_that_fails_is_reported(site, page, crawl):
     page("/"), site.page("/sitemap.xml", status=503)
     with pytest.warns(UserWarning, match=r"cannot read the sitemap .*/sitemap\.xml: .* 503"):

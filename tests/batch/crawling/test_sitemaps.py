@@ -3,7 +3,7 @@ from itertools import chain, repeat
 import pytest
 
 from page2md import InputError
-from page2md.batch.crawling.sitemaps import NotASitemapError, SitemapEntry, read_sitemap
+from page2md.batch.crawling.sitemaps import HEAD_SIZE, NotASitemapError, SitemapEntry, read_sitemap
 
 URL = "https://a.test/é?a=1&b=2"
 LOC = URL.replace("&", "&amp;")
@@ -28,8 +28,19 @@ def read(data, size=5):
         SITEMAP.replace("UTF-8", "GB18030").encode("gb18030"),
         SITEMAP.replace("UTF-8", "no-such").encode(),
         SITEMAP.replace(LOC, f"<![CDATA[{URL}]]>").encode(),
+        SITEMAP.replace(LOC, URL).encode(),
+        SITEMAP.replace("<url>", " " * HEAD_SIZE + "<url>").encode(),
     ],
-    ids=["plain", "with stray text", "UTF-16", "GB18030", "unknown charset", "CDATA"],
+    ids=[
+        "plain",
+        "with stray text",
+        "UTF-16",
+        "GB18030",
+        "unknown charset",
+        "CDATA",
+        "bare &",
+        "cut &amp;",
+    ],
 )
 def test_a_sitemap_as_sites_write_it(data):
     assert read(data) == [SitemapEntry(URL, "2026-01-02")]
@@ -57,7 +68,7 @@ def test_an_index_names_sitemaps():
     assert read(index.encode()) == [SitemapEntry(URL, is_sitemap=True)]
 
 
-@pytest.mark.parametrize("end", ["", "<url><loc>a&b</loc></url></urlset>"])
+@pytest.mark.parametrize("end", ["", "<url><loc>a<b</loc></url></urlset>"])
 def test_damage_is_an_error_after_what_came_before_it(end):
     entries = read_sitemap([SITEMAP.replace("</urlset>", end).encode()])
     assert next(entries).url == URL

@@ -31,6 +31,13 @@ def test_header_origin_names_the_one_origin(site, new_site):
     assert (tokens(site), tokens(other)) == (["SECRET", "SECRET"], [None, None])
 
 
+def test_in_a_list_only_the_first_url_s_origin_gets_the_headers(site, new_site):
+    other = new_site()
+    urls = [site.page("/", "<p>Own"), other.page("/", "<p>Other"), site.page("/a", "<p>Own")]
+    list(convert_many(urls, headers=TOKEN, allow_hosts=["127.0.0.1"]))
+    assert (tokens(site), tokens(other)) == (["SECRET"] * 3, [None, None])
+
+
 def test_a_header_replaces_ours_and_its_page_is_not_cached(site, fetch, tmp_path):
     fetch(site.page("/", "<p>Own", ETag='"1"'), headers={"user-agent": "mine"}, cache=tmp_path)
     assert site.requests[0].headers.get_all("User-Agent") == ["mine"]
