@@ -1,6 +1,7 @@
 """Shows pages to the product's own code, and notes what its model would be asked."""
 
-from dataclasses import dataclass
+import copy
+import dataclasses
 
 import numpy as np
 from labels import label_blocks
@@ -9,6 +10,7 @@ from scipy import sparse
 from examples import Example
 from page2md.api.convert import Stream
 from page2md.api.inputs import document_of
+from page2md.core.content.main.loading import FEATURES
 from page2md.core.content.main.markup import FAR_DECAY, NEAR_DECAY, MarkupWords
 from page2md.core.content.main.model import SLOTS, Model, slot_of
 from page2md.core.content.main.recording import Recording
@@ -20,14 +22,20 @@ from page2md.core.markdown.blocks import CODE
 from page2md.errors import WarningLog
 from page2md.options import Options
 
-NO_FORESTS = {"content": b"", "manual": b"", "quality": b""}
+NO_FORESTS = dict.fromkeys(FEATURES, b"")
 _BLANK = Model(bytes(3 * SLOTS), NO_FORESTS)
 _BLOCK_WORDS = 5  # a block counts as this many more words, since a short one can leave a hole
 _MANUAL_BLOCK_WORDS = 30
-_PAGE_WEIGHTS = {"fundus": 2, "magic-article": 2.5, "magic-forum": 2, "debian": 0.5}
+_PAGE_WEIGHTS = {
+    "fundus": 2,
+    "magic-article": 2.5,
+    "magic-forum": 2,
+    "debian": 0.5,
+    "shortened": 0.6,
+}
 
 
-@dataclass
+@dataclasses.dataclass
 class Clues:
     """A page's blocks as the word weights see them.
 
@@ -50,9 +58,37 @@ class Observation:
         Stream(document_of(example.html), options, self._make_chooser).page()
         self._title, self._summary = self._metadata.title, self._metadata.named("description")
         del self._metadata
-        survey = self.survey(_BLANK)
-        candidates = survey.outline.candidates if survey else []
+        candidates = self._candidates()
         self.labels, self.lengths = label_blocks(example, candidates)
+        self._choose_rows(candidates)
+
+    def shortened(self) -> "Observation | None":
+        """The article cut to a few paragraphs, and in every other one with little around it."""
+        random = np.random.default_rng(self.example.fold(1 << 30, self.example.name))
+        true = np.flatnonzero(np.nan_to_num(self.labels) * self.lengths > 12)
+        if len(true) < 8:
+            return None
+        is_left = np.ones(len(self.labels), bool)
+        is_left[true[random.integers(1, 5)] : true[-2] + 1] = False
+        if random.random() < 0.5:
+            is_left[6 : max(true[0] - 12, 6)] = is_left[true[-1] + 20 : -4] = False
+        cut = {id(c.block) for c, left in zip(self._candidates(), is_left, strict=True) if not left}
+        short = copy.copy(self)
+        short.example = dataclasses.replace(self.example, corpus="shortened", text=None)
+        short._recording = Recording()
+        short._recording.events.extend(e for e in self._recording.events if id(e) not in cut)
+        short.labels, short.lengths = self.labels[is_left], self.lengths[is_left]
+        candidates = short._candidates()
+        if len(candidates) != len(short.labels):  # so little is left that a fallback counts
+            return None
+        short._choose_rows(candidates)
+        return short
+
+    def _candidates(self) -> list:
+        survey = self.survey(_BLANK)
+        return survey.outline.candidates if survey else []
+
+    def _choose_rows(self, candidates: list) -> None:
         self.rows, self.weights = self._sample()
         self.clues = self._clues([candidates[row] for row in self.rows])
 

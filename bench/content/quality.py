@@ -27,6 +27,7 @@ from page2md.core.content.verdicts import KeptBlocks
 from page2md.options import Options
 
 FOLDS = 5
+MEASURED = ("wcxb", "manuals", *PAGE_SETS)
 OURS = "page2md/main"
 
 
@@ -87,7 +88,7 @@ def cross_validated(pages: list[Observation]) -> list[tuple[Example, page2md.Pag
     for fold in range(FOLDS):
         model = Model(*fit(pages, words, folds != fold))
         examples = [pages[number].example for number in np.flatnonzero(folds == fold)]
-        results += [(each, convert(each, model)) for each in examples if each.corpus != "debian"]
+        results += [(each, convert(each, model)) for each in examples if each.corpus in MEASURED]
     return results
 
 

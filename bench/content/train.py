@@ -15,9 +15,9 @@ from observe import NO_FORESTS, Observation
 from word_weights import WordProblem
 
 from examples import read_examples
-from page2md.core.content.main.confidence import describe_outcome
 from page2md.core.content.main.features import PAGE_FEATURES, Features
 from page2md.core.content.main.judge import Judge, score
+from page2md.core.content.main.labelling import label
 from page2md.core.content.main.loading import dump_model
 from page2md.core.content.main.model import (
     LEAF_SHIFT,
@@ -27,6 +27,7 @@ from page2md.core.content.main.model import (
     TREE_DEPTH,
     Model,
 )
+from page2md.core.content.main.outcomes import THREAD_FEATURES, describe_outcome, describe_posts
 
 MODEL = Path(__file__).resolve().parents[2] / "page2md/core/content/main/model.bin"
 INNER_FOLDS = 5
@@ -46,6 +47,7 @@ BOOSTING = {
 CONTENT = {"num_iterations": 120, "learning_rate": 0.12, "feature_fraction": 0.3, "lambda_l2": 8}
 CONTENT |= {"min_sum_hessian_in_leaf": 2}
 MANUAL = {"num_iterations": 40, "learning_rate": 0.25, "feature_fraction": 0.4, "lambda_l2": 2}
+THREAD = MANUAL | {"min_data_in_leaf": 10, "learning_rate": 0.2}
 QUALITY = {"num_iterations": 32, "learning_rate": 0.15, "feature_fraction": 0.5, "lambda_l2": 5}
 QUALITY |= {"min_data_in_leaf": 40}
 
@@ -68,6 +70,7 @@ def fit(pages: list[Observation], words: WordProblem, is_used: np.ndarray):
     weights = np.concatenate([page.weights for page in pages])
     forests = {"content": fit_forest(np.concatenate(rows), labels, weights, CONTENT)}
     forests["manual"] = _fit_manual(pages, rows)
+    forests["thread"] = _fit_thread(pages, surveys, Model(tables[0], NO_FORESTS | forests))
     forests["quality"] = _fit_quality(pages, surveys, Model(tables[0], NO_FORESTS | forests))
     return words.fit(is_used), forests
 
@@ -85,11 +88,25 @@ def _fit_manual(pages: list[Observation], rows: list[np.ndarray]) -> bytes:
     return fit_forest(page_rows, labels, np.ones(len(labels)), MANUAL)
 
 
+def _fit_thread(pages: list[Observation], surveys: list, model: Model) -> bytes:
+    """The content forest has seen these pages, so its chances are blurred by as much as it errs."""
+    rows, labels = [], []
+    for page, survey in zip(pages, surveys, strict=True):
+        if survey.posts:
+            label(survey, score(survey, model))
+            rows.append(list(describe_posts(survey)))
+            labels.append(page.example.kind == "forum")
+    table = np.array(rows, float)
+    for name in ("speech_chance", "first_chance"):
+        table[:, THREAD_FEATURES.index(name)] += np.random.default_rng(0).normal(0, 120, len(table))
+    return fit_forest(table, np.array(labels, float), np.ones(len(labels)), THREAD)
+
+
 def _fit_quality(pages: list[Observation], surveys: list, model: Model) -> bytes:
     rows, scores = [], []
     for page, survey in zip(pages, surveys, strict=True):
         if page.example.text:
-            Judge(False).decide(survey, score(survey, model), True)
+            Judge(model, False).decide(survey, score(survey, model), True)
             rows.append(list(describe_outcome(survey)))
             kept = page.lengths * [each.is_kept() for each in survey.outline.candidates]
             true = np.nan_to_num(page.labels) @ kept
@@ -128,7 +145,14 @@ def arguments(doc: str | None) -> argparse.ArgumentParser:
 
 def observe_all(args: argparse.Namespace) -> list[Observation]:
     gc.disable()  # millions of objects stay alive, and none is in a cycle
-    return [Observation(each) for each in [*read_examples(args.data), *read_manuals(args.debian)]]
+    examples = [*read_examples(args.data), *read_manuals(args.debian)]
+    return with_short_articles([Observation(example) for example in examples])
+
+
+def with_short_articles(pages: list[Observation]) -> list[Observation]:
+    """The web's articles are much shorter than those of WCXB."""
+    articles = [page for page in pages if page.example.kind == "article" and page.example.text]
+    return pages + list(filter(None, (page.shortened() for page in articles[::2])))
 
 
 def main() -> None:

@@ -16,6 +16,8 @@ SHORTEST_PROSE: Final = 60
 _LONGEST_LABEL: Final = 120  # a date or a price in a longer text is part of a sentence
 _MENU_LOGIT: Final = -224  # a chance of 3%
 
+_NO_BLOCKS: Final[list[Block]] = []  # shared, so never changed
+
 SENTENCE: Final = 3  # one kind of ending
 _ENDING_KINDS: Final = ("…»›→>]", ":：?？", '.!。！।۔"”’」)）')  # a teaser, a lead-in, a sentence
 
@@ -59,7 +61,7 @@ class Candidate:
         self.logit: i64 = 0  # by the forest, which also sees its surroundings
         self.verdict: i64 = verdicts.OUTSIDE
         self.chance: i64 = verdicts.NO_CHANCE
-        self.lead_in: Block | None = None  # a byline to be written before it
+        self.lead_in = _NO_BLOCKS  # to be written before it, such as a byline
 
     def is_kept(self) -> bool:
         return verdicts.keeps(self.verdict)

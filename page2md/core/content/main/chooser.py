@@ -7,9 +7,9 @@ from mypy_extensions import i64
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import Chooser, is_h1, text_of
 from page2md.core.content.main.candidates import Candidate
-from page2md.core.content.main.confidence import describe_outcome
 from page2md.core.content.main.judge import Judge, score
 from page2md.core.content.main.model import CERTAIN, Model, chance_of
+from page2md.core.content.main.outcomes import describe_outcome
 from page2md.core.content.main.window import Window
 from page2md.core.content.queue import BlockQueue
 from page2md.core.content.verdicts import NO_CHANCE, VerdictSink
@@ -31,7 +31,7 @@ class MainChooser(Chooser):
         self._sink: Final = sink
         self._model: Final = model
         self._window: Final = Window(model)
-        self._judge: Final = Judge(context.options.comments)
+        self._judge: Final = Judge(model, context.options.comments)
         self._has_kept = False
         self._last_verdict: i64 = verdicts.OUTSIDE
         self._dropped: Final = BlockQueue(context.store)  # they wait until something is kept
@@ -94,8 +94,8 @@ class MainChooser(Chooser):
                 noted = (candidate.chance + 1) << _VERDICT_BITS | candidate.verdict
                 self._dropped.put(candidate.block, noted)
                 continue
-            if candidate.lead_in is not None:
-                self._sink.insert(candidate.lead_in, verdicts.BYLINE)
+            for block in candidate.lead_in:
+                self._sink.insert(block, verdicts.BYLINE if block.post else verdicts.UNIT)
             self._settle(candidate.block, candidate.verdict, candidate.chance)
 
     def _settle(self, block: Block, verdict: i64, chance: i64) -> None:

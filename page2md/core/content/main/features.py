@@ -28,7 +28,10 @@ _PAGE: Final = """
 """
 _GROUP: Final = "guess guess_to_core expected_share prose_share links blocks block_size"
 _TALLY: Final = "guess expected_share expected_to_top count block_size"
-_HOME: Final = "best_focus focus size_with_title expected_around is_section name branch_images"
+_HOME: Final = """
+    best_focus focus size_with_title expected_around is_section name images branch_images
+    parent_topic parent_far
+"""
 _BLOCK: Final = """
     guess text_weight size link_share links strong_share ending numbers kind level name frame
     has_paging_link title_words summary_words record copies_before copies near far worst_weight
@@ -37,7 +40,7 @@ _BLOCK: Final = """
 """
 _PLACE: Final = """
     guess_before guess_after size_before size_after expected_before prose_ahead prose_behind
-    to_core to_prose_core to_focus to_title expected_since_title
+    to_core to_prose_core to_focus to_run to_title expected_since_title
     heading_text_weight heading_guess heading_level to_heading
 """
 PAGE_FEATURES: Final = _PAGE.split()
@@ -102,7 +105,7 @@ class Features:
         self._put(census.roles & roles.ARTICLE)
         self._put(census.roles & (roles.COMMENTS | roles.POST))
         self._put(survey.title_fit)
-        self._put(share(sum([post.expected for post in survey.posts]), whole.expected))
+        self._put(share(survey.posts_expected, whole.expected))
         self._put(share(census.comments_expected, whole.expected))
         self._put(core.size // (core.end - core.first))
         self._put(core.container.far)
@@ -124,16 +127,19 @@ class Features:
 
     def _describe_home(self, home: Group, index: i64) -> None:
         survey = self._survey
-        branch = home.branch or home
+        parent, branch = home.parent or home, home.branch or home
         self._put(share(home.best_focus, survey.focus.focus))
         self._put(share(home.focus, survey.focus.focus))
         self._put(share(home.size_with_title, survey.core.size))
         self._put(share(home.expected_around, self._whole.expected))
         self._put(1 if home.is_section() else 0)
         self._put(home.container.name & 0xFF)
+        self._put(home.images)
         self._put(share(branch.images, branch.end - branch.first))
+        self._put(share(parent.topic_words, parent.words + 8))
+        self._put(parent.container.far)
         self._describe_group(home)
-        self._describe_group(home.parent or home)
+        self._describe_group(parent)
         self._describe_group(branch)
         self._describe_tally(survey.home_paths, index)
 
@@ -206,6 +212,7 @@ class Features:
         self._put(_distance(index, survey.core))
         self._put(_distance(index, survey.prose_core))
         self._put(_distance(index, survey.focus))
+        self._put(min(index - survey.run_first, i64(0)) + max(index - survey.run_last, i64(0)))
         title = survey.title
         self._put(index - title if title >= 0 else _NONE)
         self._put(before[index] - before[title] if title >= 0 else _NONE)

@@ -7,22 +7,22 @@ from mypy_extensions import i64
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import FALLBACKS
 from page2md.core.content.main import cards, units
-from page2md.core.content.main.candidates import Candidate
 from page2md.core.content.main.containers import Container
 from page2md.core.content.main.features import Features
 from page2md.core.content.main.labelling import label
 from page2md.core.content.main.model import CERTAIN, Model, chance_of
-from page2md.core.content.main.posts import is_speech
+from page2md.core.content.main.outcomes import describe_posts
+from page2md.core.content.main.posts import are_marked
 from page2md.core.content.main.survey import Survey
-from page2md.core.content.main.threads import ThreadWriter
+from page2md.core.content.main.thread_writer import ThreadWriter, head_comments
 
 # What a page's posts are.
 _UNKNOWN: Final = 0
 _THREAD: Final = 1
 _COMMENTS: Final = 2
 
-THREAD_CHANCE: Final = 450  # the mean chance of their speech from which posts are the content
-_SHORTEST_ARTICLE: Final = 200
+_THREAD_LOGIT: Final = -40  # to lose a thread is worse than to keep some comments
+_AROUND_DOCUMENT: Final = roles.NAVIGATION | roles.FOOTER | roles.BANNER | roles.COMMENTS
 _NOT_PLAIN: Final = roles.CONSENT | roles.COMMENTS
 
 
@@ -47,8 +47,8 @@ def score(survey: Survey, model: Model) -> i64:
 class Judge:
     """One object serves a page's windows in turn."""
 
-    def __init__(self, wants_comments: bool) -> None:
-        self.first_comment: Candidate | None = None  # kept, and in need of a heading
+    def __init__(self, model: Model, wants_comments: bool) -> None:
+        self._model: Final = model
         self._wants_comments: Final = wants_comments
         self._threads: Final = ThreadWriter()
         self._posts: i64 = _UNKNOWN
@@ -74,6 +74,8 @@ class Judge:
             for candidate in outline.candidates:
                 if self.continues_document(candidate.container):
                     candidate.verdict = verdicts.REGION
+                elif candidate.container.roles & ~self._region.roles & _AROUND_DOCUMENT:
+                    candidate.verdict = verdicts.OUTSIDE
         if not is_manual:
             self._settle_posts(survey, self._settle_offers(survey))
         if survey.census.roles & roles.RECIPE:
@@ -110,41 +112,24 @@ class Judge:
         return is_product
 
     def _settle_posts(self, survey: Survey, is_product: bool) -> None:
-        candidates = survey.outline.candidates
-        posts = survey.posts
-        if not posts:
-            return
-        if self._posts == _UNKNOWN:
-            self._posts = _THREAD if not is_product and _is_thread(survey) else _COMMENTS
-            if self._posts == _THREAD:
+        candidates, posts = survey.outline.candidates, survey.posts
+        is_beginning = self._posts == _UNKNOWN and len(posts) > 0
+        if is_beginning:
+            logit = self._model.thread.logit(describe_posts(survey))
+            if logit > _THREAD_LOGIT and not is_product:
+                self._posts = _THREAD
                 self._threads.write_opening(survey, posts[0].first)
-        if self._posts == _THREAD or (self._wants_comments and _are_comments(survey)):
+            elif are_marked(candidates, posts):
+                self._posts = _COMMENTS
+        if self._posts == _UNKNOWN or not posts:
+            return
+        if self._posts == _THREAD:
             self._threads.write(survey, posts)
+        elif self._wants_comments and (posts[0].first > survey.title or not is_beginning):
+            self._threads.write(survey, posts)
+            if is_beginning:
+                head_comments(survey, posts)
         else:
             for post in posts:
                 for index in range(post.first, post.end):
                     candidates[index].verdict = verdicts.COMMENT
-
-
-def _is_thread(survey: Survey) -> bool:
-    """Posts are the content if the model takes them for it, or if the page has little else."""
-    candidates = survey.outline.candidates
-    size: i64 = 0
-    likely: i64 = 0
-    kept_elsewhere = survey.outline.whole.kept_size
-    for post in survey.posts:
-        for candidate in candidates[post.first : post.end]:
-            kept_elsewhere -= candidate.size if candidate.is_kept() else 0
-            if is_speech(candidate):
-                weight = min(candidate.size, i64(_SHORTEST_ARTICLE))
-                size += weight
-                likely += weight * candidate.chance
-    is_alone = kept_elsewhere < _SHORTEST_ARTICLE and survey.census.prices == 0
-    return likely >= THREAD_CHANCE * size or is_alone
-
-
-def _are_comments(survey: Survey) -> bool:
-    """Not the latest comments on other pages, which a sidebar may list."""
-    key = survey.outline.candidates[survey.posts[0].key]
-    is_marked = key.container.roles & (roles.COMMENTS | roles.POST) != 0
-    return survey.posts[0].first > survey.title and (is_marked or not key.container.furniture_depth)

@@ -12,7 +12,8 @@ from mypy_extensions import i64
 
 from page2md.core.base.numbers import zeros
 from page2md.core.content import roles, verdicts
-from page2md.core.content.main.candidates import SENTENCE, Candidate
+from page2md.core.content.main.candidates import Candidate
+from page2md.core.content.main.furniture import is_paging, weigh_furniture
 from page2md.core.content.main.model import CERTAIN, LOGIT_UNIT
 from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.survey import Survey
@@ -31,7 +32,6 @@ LONG_DOCUMENT: Final = 100_000  # characters, from which any page is read as a m
 _STRONGEST: Final = 200
 _SIZE_PER_WEIGHT: Final = 80
 _HEAVIEST: Final = 6
-_LONGEST_PAGING: Final = 300
 DOUBT_BIAS: Final = 250  # for every block, if nothing on the page is likely
 _LARGEST_RECORD: Final = 12  # blocks
 
@@ -44,7 +44,7 @@ def label(survey: Survey, manual_chance: i64) -> Group:
     _label_tree(outline, logits)
     wholeness = max(manual_chance, min(outline.whole.kept_size * CERTAIN // LONG_DOCUMENT, CERTAIN))
     region = _region(survey, 2 * wholeness > CERTAIN)
-    bias = REGION_BIAS + MANUAL_BIAS * wholeness // CERTAIN
+    bias = REGION_BIAS + MANUAL_BIAS * wholeness * wholeness // (CERTAIN * CERTAIN)
     is_started = False
     for index in range(region.first, region.end):
         candidate = candidates[index]
@@ -53,6 +53,7 @@ def label(survey: Survey, manual_chance: i64) -> Group:
             logits[index] += bias
             if _is_bare_prose(candidate, region):
                 logits[index] = max(logits[index], i64(0))
+    weigh_furniture(outline, region, logits, 2 * manual_chance > CERTAIN)
     _label_tree(outline, logits)
     for index in range(region.first, region.end):
         candidate = candidates[index]
@@ -63,12 +64,6 @@ def label(survey: Survey, manual_chance: i64) -> Group:
 def is_furniture_in(candidate: Candidate, region: Group) -> bool:
     """Whether the markup says so. A class around the whole region says nothing of one block."""
     return is_paging(candidate) or candidate.container.furniture_depth > region.container.depth
-
-
-def is_paging(candidate: Candidate) -> bool:
-    """A line such as `Next: Valves, Up: Top`."""
-    is_line = candidate.size < _LONGEST_PAGING and candidate.ending != SENTENCE
-    return candidate.block.has_paging_link and is_line
 
 
 def _is_bare_prose(candidate: Candidate, region: Group) -> bool:

@@ -10,13 +10,18 @@ from functools import cache
 from typing import Final
 
 from page2md.core.content import main
-from page2md.core.content.main.confidence import QUALITY_FEATURES
 from page2md.core.content.main.features import BLOCK_FEATURES, PAGE_FEATURES
 from page2md.core.content.main.model import SLOTS, Model
+from page2md.core.content.main.outcomes import QUALITY_FEATURES, THREAD_FEATURES
 from page2md.errors import Error
 
 VERSION: Final = 2  # raise it when the hashes, the cells or the meaning of a feature change
-FEATURES: Final = {"content": BLOCK_FEATURES, "manual": PAGE_FEATURES, "quality": QUALITY_FEATURES}
+FEATURES: Final = {
+    "content": BLOCK_FEATURES,
+    "manual": PAGE_FEATURES,
+    "thread": THREAD_FEATURES,
+    "quality": QUALITY_FEATURES,
+}
 
 
 def dump_model(words: bytes, forests: dict[str, bytes]) -> bytes:

@@ -86,6 +86,7 @@ class Model:
         self._text: Final = words[2 * SLOTS :]
         self.content: Final = Forest(forests["content"])  # whether a block is content
         self.manual: Final = Forest(forests["manual"])  # whether a page is part of a manual
+        self.thread: Final = Forest(forests["thread"])  # whether its posts are its content
         self.quality: Final = Forest(forests["quality"])  # how well a page was extracted
 
     def near_weight(self, slot: i64) -> i64:

@@ -30,6 +30,8 @@ class Group:
         self.prose: i64 = 0
         self.focus: i64 = 0  # the content expected of its own blocks, and half its children's focus
         self.images: i64 = 0
+        self.words: i64 = 0  # that its blocks open with
+        self.topic_words: i64 = 0  # those of them that the page's title or description has
         # Filled in by the survey.
         self.best_focus: i64 = 0  # among it and its ancestors
         self.size_with_title: i64 = 0  # of the innermost of those that holds the title
@@ -55,6 +57,8 @@ class Group:
         self.prose += candidate.prose
         self.focus += candidate.expected
         self.images += candidate.block.images
+        self.words += candidate.words
+        self.topic_words += candidate.title_words + candidate.summary_words
 
     def take_group(self, child: "Group") -> None:
         child.parent = self
@@ -65,6 +69,8 @@ class Group:
         self.prose += child.prose
         self.focus += child.focus if child.container is self.container else child.focus >> 1
         self.images += child.images
+        self.words += child.words
+        self.topic_words += child.topic_words
 
 
 @final

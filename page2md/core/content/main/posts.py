@@ -11,7 +11,7 @@ from page2md.core.content.main import records
 from page2md.core.content.main.candidates import SHORTEST_PROSE, Candidate
 from page2md.core.content.main.outline import Outline
 from page2md.core.content.main.records import Counter, Record, smallest_with, widest_with_same
-from page2md.core.content.main.words import HAS_DATE, HAS_DIGITS, HAS_PRICE
+from page2md.core.content.main.words import HAS_CLOCK, HAS_DATE, HAS_DIGITS
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.markdown.blocks import DEFINITION, HEADING, QUOTE, Block
 
@@ -20,11 +20,13 @@ BY_DATE: Final = 1
 BY_CLASS: Final = 2
 BY_PROFILE_LINK: Final = 3
 
+_AROUND_POSTS: Final = roles.POST | roles.COMMENTS
 _LONGEST_SIGNING: Final = 140  # a name with a date, a rank and the like
 _LONGEST_NAME: Final = 48
+_LONGEST_POST: Final = 400  # a longer one is no better evidence
 _DATE_REACH: Final = 12  # blocks
 _MOST_SIGNERS: Final = 3  # of one post: its author, and those who edited it
-_MOST_SHAPES: Final = 6  # that are tried
+_MOST_SHAPES: Final = 8  # that are tried
 _IN_PROFILE_ADDRESSES: Final = """
     u user users member members memberlist profile profiles profil perfil viewprofile showuser
     people person author uid userid username usuario membre mitglied benutzer utente
@@ -35,17 +37,17 @@ _PROFILE_WORDS: Final = WordTable(dict.fromkeys(_IN_PROFILE_ADDRESSES.split(), 1
 def find_posts(outline: Outline) -> list[Record]:
     candidates = outline.candidates
     dated = [index for index, each in enumerate(candidates) if each.numbers & HAS_DATE]
-    if not dated and not _has_post_role(candidates):
+    if not dated:
         return []
     dates = Counter(dated, len(candidates))
     shapes = _signings_by_shape(candidates, dates)
     if not shapes:
         return []
-    spoken = [index for index, candidate in enumerate(candidates) if is_speech(candidate)]
+    spoken = {index for index, candidate in enumerate(candidates) if is_speech(candidate)}
     best: list[Record] = []
     best_fit: i64 = 0
     for keys in shapes[:_MOST_SHAPES]:
-        speech = Counter(sorted(set(spoken).difference(keys)), len(candidates))
+        speech = Counter(list(spoken.difference(keys)), len(candidates))
         posts = _posts_around(outline, keys, speech)
         fit = _fit_as_thread(candidates, posts, speech, dates)
         if fit > best_fit:
@@ -76,8 +78,14 @@ def signing_strength(candidate: Candidate, scanner: ClassScanner) -> i64:
         return BY_PROFILE_LINK
     if container.nearby_roles & roles.AUTHOR and candidate.words > 0:
         return BY_CLASS
-    is_in_post = container.roles & (roles.POST | roles.COMMENTS) != 0
-    return i64(BY_DATE) if is_in_post and candidate.numbers & HAS_DATE else i64(0)
+    is_stamp = container.roles & _AROUND_POSTS or candidate.numbers & HAS_CLOCK or block.has_time
+    return i64(BY_DATE) if is_stamp and candidate.numbers & HAS_DATE else i64(0)
+
+
+def are_marked(candidates: list[Candidate], posts: list[Record]) -> bool:
+    """Whether more than their shape says that readers wrote them, and not the page's author."""
+    key = candidates[posts[len(posts) // 2].key]
+    return key.container.roles & _AROUND_POSTS != 0 or not key.is_kept()
 
 
 def links_to_profile(block: Block, scanner: ClassScanner) -> bool:
@@ -92,13 +100,6 @@ def links_to_profile(block: Block, scanner: ClassScanner) -> bool:
                 return True
             word = scanner.next_word()
     return b"/@" in address
-
-
-def _has_post_role(candidates: list[Candidate]) -> bool:
-    found: i64 = 0
-    for candidate in candidates:
-        found |= candidate.container.roles
-    return found & (roles.POST | roles.COMMENTS) != 0
 
 
 def _signings_by_shape(candidates: list[Candidate], dates: Counter) -> list[list[int]]:
@@ -171,44 +172,35 @@ def _fit_as_thread(
 ) -> i64:
     """0 unless most of the records have a date and some speech, and no headline of their own."""
     scanner = ClassScanner()
-    spoken = dated = strength = size = 0
+    count: i64 = len(posts)
+    spoken: i64 = 0
+    dated: i64 = 0
+    strength: i64 = 0
+    size: i64 = 0
     headlines: set[int] = set()
-    names: set[bytes] = set()
     for post in posts:
         key = candidates[post.key]
         spoken += 1 if speech.between(post.first, post.end) else 0
-        is_marked = key.container.roles & (roles.POST | roles.COMMENTS) != 0
+        is_marked = key.container.roles & _AROUND_POSTS != 0
         dated += 1 if dates.between(post.first, post.end) or is_marked else 0
-        strength += _fit_as_name(key, scanner)
-        names.add(key.block.text)
+        strength += 3 + signing_strength(key, scanner) - (2 if _is_quoted(key) else 0)
+        likely: i64 = 0
         for index in range(post.first, post.end):
             candidate = candidates[index]
-            size += min(candidate.expected + candidate.prose // 4, 400)
+            likely += candidate.expected + candidate.prose // 4
             if _is_headline(candidate, key):
                 headlines.add(candidate.fingerprint)
-    count = len(posts)
-    if (
-        2 * spoken <= count
-        or 2 * dated <= count
-        or (len(headlines) > 1 and _is_most(len(headlines), count))
-    ):
+        size += min(likely, i64(_LONGEST_POST))
+    are_teasers = len(headlines) > 1 and 4 * len(headlines) > 3 * count
+    if 2 * spoken <= count or 2 * dated <= count or are_teasers:
         return 0
     if count == 1 and not candidates[posts[0].key].container.roles & roles.COMMENTS:
         return 0
-    variety = 3 if len(names) > 1 or count <= 2 else 2
-    return (size + 50 * spoken) * variety * strength // count
+    return (size + 50 * spoken) * strength // count
 
 
-def _is_most(part: i64, count: i64) -> bool:
-    return 4 * part > 3 * count
-
-
-def _fit_as_name(key: Candidate, scanner: ClassScanner) -> i64:
-    """A rank or a count of posts may have an author's class too, but it has no profile link."""
-    strength = signing_strength(key, scanner)
-    is_count = strength == BY_CLASS and key.numbers & (HAS_DIGITS | HAS_PRICE) != 0
-    is_quoted = key.block.frame is not None and key.block.frame.kind == QUOTE
-    return 4 * strength + (2 if key.link_share else 0) - (3 if is_count or is_quoted else 0)
+def _is_quoted(key: Candidate) -> bool:
+    return key.block.frame is not None and key.block.frame.kind == QUOTE
 
 
 def _is_headline(candidate: Candidate, key: Candidate) -> bool:

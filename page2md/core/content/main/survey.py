@@ -75,15 +75,21 @@ class Survey:
         self.headings: Final = zeros(count)  # the last before each block, or -1
         self.title: i64 = -1  # the block most like the page's title
         self.title_fit: i64 = 0
+        self.run_first: i64 = count  # the span of the blocks on the path with the most content
+        self.run_last: i64 = 0
         # Three opinions on which group is the content.
         self.core = outline.whole
         self.prose_core = outline.whole
         self.focus = outline.whole
         self.posts = find_posts(outline)
+        self.posts_expected: i64 = sum([post.expected for post in self.posts])
         self.listings = find_listings(outline)
 
     def complete(self) -> None:
         self._survey_blocks()
+        for index in range(self.outline.whole.end):
+            if self.paths.sums[self.paths.kinds[index]] == self.paths.top_sum:
+                self.run_first, self.run_last = min(self.run_first, index), index
         groups = self.outline.groups
         for position in range(i64(len(groups)) - 1, -1, -1):
             self._survey_group(groups[position])

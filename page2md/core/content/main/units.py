@@ -5,7 +5,8 @@ from mypy_extensions import i64
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import ARIA_HIDDEN, is_h1
 from page2md.core.content.main.candidates import Candidate
-from page2md.core.content.main.labelling import is_in_record, is_paging
+from page2md.core.content.main.furniture import is_paging
+from page2md.core.content.main.labelling import is_in_record
 from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.survey import Survey
 from page2md.core.markdown.blocks import HEADING, RULE

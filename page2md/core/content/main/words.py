@@ -139,7 +139,7 @@ def _dates_in(text: bytes) -> i64:
     return found
 
 
-def _first_hash(text: str) -> i64:
+def first_hash(text: str) -> i64:
     words = Words()
     words.read(text.encode())
     return words.hashes[0]
@@ -156,5 +156,5 @@ _SINCE: Final = """
 """
 _UNITS: Final = WordTable(
     dict.fromkeys(_CURRENCIES.split(), HAS_PRICE) | dict.fromkeys(_SINCE.split(), HAS_DATE),
-    _first_hash,
+    first_hash,
 )

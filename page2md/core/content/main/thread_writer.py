@@ -3,32 +3,27 @@
 Everything else that a post has, such as an avatar, a rank, a signature or a button, goes.
 """
 
-import re
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from page2md.core.content import roles, verdicts
-from page2md.core.content.chooser import text_of
+from page2md.core.content.main.bylines import byline_of, name_shape_of
 from page2md.core.content.main.candidates import Candidate
 from page2md.core.content.main.containers import Container
 from page2md.core.content.main.model import chance_of
 from page2md.core.content.main.outline import Outline
-from page2md.core.content.main.posts import BY_CLASS, is_speech, links_to_profile, signing_strength
+from page2md.core.content.main.posts import BY_CLASS, is_speech, signing_strength
 from page2md.core.content.main.records import Record
 from page2md.core.content.main.survey import Survey
-from page2md.core.content.main.words import HAS_CLOCK, HAS_DATE
+from page2md.core.content.main.words import HAS_DATE
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import tags
-from page2md.core.markdown.blocks import NOTE, QUOTE, Block, Frame
-from page2md.core.markdown.inline.text import byline_block
+from page2md.core.markdown.blocks import HEADING, NOTE, QUOTE, Block, Frame
+from page2md.core.markdown.inline.text import heading_block
 
 _DEEPEST_REPLY: Final = 12  # each level lengthens every line
-_LONGEST_NAME: Final = 48
 _TEXT_ELEMENTS: Final = (tags.P, tags.LI, tags.UL, tags.OL, tags.PRE)
-_SEPARATORS: Final = " ,:;|·•»›–—-"
-_NUMBER: Final = re.compile(r"[-+−]?\d[\d.,]*k?")
-_POST_NUMBER: Final = re.compile(r"#\s?\d+|(?<=\d\d[ap]m) \d+$")
 
 
 @final
@@ -45,9 +40,13 @@ class ThreadWriter:
     def write(self, survey: Survey, posts: list[Record]) -> None:
         candidates = survey.outline.candidates
         body_shape = _body_shape(candidates, posts)
-        for post in posts:
-            body = _settle_parts(survey, post, body_shape)
-            self._sign(candidates, post, body, self._frame_for(survey.outline, post))
+        bodies = [_settle_parts(survey, post, body_shape) for post in posts]
+        name_shape = name_shape_of(candidates, posts)
+        for number, post in enumerate(posts):
+            line = byline_of(candidates, post, name_shape)
+            self._sign(
+                candidates, post, line, bodies[number], self._frame_for(survey.outline, post)
+            )
 
     def write_opening(self, survey: Survey, end: i64) -> None:
         """Sign the question above the replies, which some boards set in markup of its own."""
@@ -71,7 +70,7 @@ class ThreadWriter:
             for index in range(post.first, post.end):
                 if candidates[index].numbers & HAS_DATE and not candidates[index].prose:
                     candidates[index].verdict = verdicts.POST_TRIM
-            self._sign(candidates, post, None, None)
+            self._sign(candidates, post, byline_of(candidates, post, -1), None, None)
 
     def _signing_in(self, candidates: list[Candidate], first: i64, end: i64) -> i64:
         best: i64 = -1
@@ -100,48 +99,24 @@ class ThreadWriter:
         return frames[-1] if frames else None
 
     def _sign(
-        self, candidates: list[Candidate], post: Record, body: Container | None, frame: Frame | None
+        self,
+        candidates: list[Candidate],
+        post: Record,
+        line: Block,
+        body: Container | None,
+        frame: Frame | None,
     ) -> None:
-        line = self._byline(candidates, post)
         kept = [each for each in candidates[post.first : post.end] if each.is_kept()]
         if not kept:
             return
         self._serial += 1
         line.frame = frame
         line.post = self._serial
-        kept[0].lead_in = line
+        kept[0].lead_in = [line] if line.chars else []
         layout_frames = _frames_around(body or candidates[post.key].container)
         for candidate in kept:
             candidate.block.post = self._serial
             candidate.block.frame = _moved(candidate.block.frame, layout_frames, frame)
-
-    def _byline(self, candidates: list[Candidate], post: Record) -> Block:
-        key = candidates[post.key]
-        key.verdict = verdicts.IN_BYLINE
-        name, details = self._name_in(key)
-        if not key.numbers & HAS_DATE:
-            details = [_take_date(candidates, post)]
-        elif not name:
-            name = _name_repeated(candidates, post) or _take_name_before(candidates, post)
-            details = [details[0].partition(name)[2] if name and name in details[0] else details[0]]
-        details.append(_take_score(candidates, post))
-        parts = [_POST_NUMBER.sub("", part).strip(_SEPARATORS) for part in details]
-        rest = "".join([f" · {' '.join(part.split())}" for part in parts if part])
-        return byline_block(name, rest if name else rest[3:])
-
-    def _name_in(self, key: Candidate) -> tuple[str, list[str]]:
-        """The author's name, and what else the block says. No name if it cannot be told apart."""
-        block = key.block
-        text = block.text
-        start, end = block.first_link_start, block.first_link_end
-        opens_with_link = start == 0 and 0 < end < len(text) and not _has_digit(text[:end])
-        if opens_with_link or links_to_profile(block, self._scanner):
-            before = _decoded(text[:start]) if _has_digit(text[:start]) else ""
-            before = before.strip().removesuffix(" by")
-            return _decoded(text[start:end]).strip(), [_decoded(text[end:]), before]
-        if key.numbers & HAS_DATE:
-            return "", [text_of(block)]
-        return _decoded(text).strip().partition("\n")[0].strip(_SEPARATORS), []
 
 
 def _body_shape(candidates: list[Candidate], posts: list[Record]) -> i64:
@@ -198,7 +173,10 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
         elif first_body is None:
             is_wanted = is_speech(candidate) and (candidate.is_kept() or not is_repeated)
         else:
-            is_wanted = candidate.is_kept() and candidate.prose > 0 and not is_repeated
+            is_subject = 2 * candidate.title_words > candidate.words
+            is_heading = candidate.block.kind == HEADING and candidate.words > 3 and not is_subject
+            is_text = candidate.prose > 0 or (is_heading and not candidate.numbers & HAS_DATE)
+            is_wanted = candidate.is_kept() and is_text and not is_repeated
         if index != survey.title:
             candidate.verdict = verdicts.POST if is_wanted else verdicts.POST_TRIM
     return first_body
@@ -219,65 +197,17 @@ def _body_around(container: Container, key: Container, shape: i64) -> Container 
     return found
 
 
-def _take_date(candidates: list[Candidate], post: Record) -> str:
-    """The date of the post, and not that on which its author joined or it was edited."""
-    best: Candidate | None = None
-    best_fit: i64 = 0
-    for index in range(post.first, post.end):
-        candidate = candidates[index]
-        container = candidate.container
-        if candidate.numbers & HAS_DATE and not candidate.is_kept() and index != post.key:
-            fit = 1000 - abs(index - post.key) - candidate.size // 8
-            fit += 200 if candidate.block.has_time or candidate.numbers & HAS_CLOCK else 0
-            fit += 50 if container.nearby_roles & roles.DATE else 0
-            fit -= 300 if container.name == tags.DD else 0
-            fit -= 60 if container.roles & ~_common_roles(candidates, post) & roles.AUTHOR else 0
-            if fit > best_fit:
-                best, best_fit = candidate, fit
-    if best is None:
-        return ""
-    best.verdict = verdicts.IN_BYLINE
-    return text_of(best.block)
-
-
-def _common_roles(candidates: list[Candidate], post: Record) -> i64:
-    return candidates[post.first].container.roles & candidates[post.end - 1].container.roles
-
-
-def _name_repeated(candidates: list[Candidate], post: Record) -> str:
-    """In `by Ann » 3 May`, the name is the part that the post also shows by itself."""
-    line = candidates[post.key].block.text
-    for candidate in candidates[post.first : post.end]:
-        if _is_label(candidate) and candidate.block.text in line:
-            return text_of(candidate.block)
-    return ""
-
-
-def _take_name_before(candidates: list[Candidate], post: Record) -> str:
-    """Where only the date could be recognised, the name is the short line before it."""
-    if candidates[post.key].container.own_roles & roles.AUTHOR:
-        return ""
-    for index in range(post.key - 1, max(post.first, post.key - 4) - 1, -1):
-        if _is_label(candidates[index]):
-            candidates[index].verdict = verdicts.IN_BYLINE
-            return text_of(candidates[index].block)
-    return ""
-
-
-def _is_label(candidate: Candidate) -> bool:
-    if not 1 < candidate.size <= _LONGEST_NAME or candidate.is_kept():
-        return False
-    return not candidate.numbers & HAS_DATE and not _NUMBER.fullmatch(text_of(candidate.block))
-
-
-def _take_score(candidates: list[Candidate], post: Record) -> str:
-    for candidate in candidates[post.first : post.end]:
-        if candidate.container.nearby_roles & roles.VOTES and candidate.size <= 8:
-            text = text_of(candidate.block)
-            if _NUMBER.fullmatch(text):
-                candidate.verdict = verdicts.IN_BYLINE
-                return f"score {text}"
-    return ""
+def head_comments(survey: Survey, posts: list[Record]) -> None:
+    """Set the comments under the page's own heading for them, or else under ours."""
+    candidates = survey.outline.candidates
+    heading = survey.headings[posts[0].first]
+    if heading > survey.title and candidates[heading].container.roles & roles.COMMENTS:
+        candidates[heading].verdict = verdicts.UNIT
+        return
+    for candidate in candidates[posts[0].first : posts[-1].end]:
+        if candidate.lead_in:
+            candidate.lead_in = [heading_block("Comments", 2), *candidate.lead_in]
+            return
 
 
 def _frames_around(container: Container) -> i64:
@@ -304,11 +234,3 @@ def _moved(frame: Frame | None, dropped: i64, base: Frame | None) -> Frame | Non
         base.list_serial, base.number = original.list_serial, original.number
         base.label = original.label
     return base
-
-
-def _has_digit(text: bytes) -> bool:
-    return re.search(rb"\d", text) is not None
-
-
-def _decoded(text: bytes) -> str:
-    return text.decode(errors="ignore")

@@ -1,0 +1,147 @@
+"""The first line of a post: its author, date and score, from wherever the page shows them."""
+
+import re
+from typing import Final
+
+from mypy_extensions import i64
+
+from page2md.core.content import roles, verdicts
+from page2md.core.content.chooser import text_of
+from page2md.core.content.main.candidates import Candidate
+from page2md.core.content.main.posts import links_to_profile
+from page2md.core.content.main.records import Record
+from page2md.core.content.main.words import HAS_CLOCK, HAS_DATE
+from page2md.core.conventions.class_words import ClassScanner
+from page2md.core.html import tags
+from page2md.core.markdown.blocks import DEFINITION, HEADING, TERM, Block
+from page2md.core.markdown.inline.text import byline_block
+
+_LONGEST_NAME: Final = 40
+_LONGEST_LINE: Final = 140
+_SEPARATORS: Final = " ,:;|·•»›–—-\n"
+_NUMBER: Final = re.compile(r"[-+−]?\d[\d.,]*k?")
+_COUNT: Final = re.compile(r"[#\d][\d.,]*k?(?: |$)|[^:：]*[:：] ?\d")  # `3.4k posts`, `Posts: 40`
+_POST_NUMBER: Final = re.compile(r"#\s?\d+|(?<=\d\d[ap]m) \d+$")
+
+
+def name_shape_of(candidates: list[Candidate], posts: list[Record]) -> i64:
+    """That of the part which is most like a name: short, in each post, and differing among them."""
+    scanner = ClassScanner()
+    fits: dict[int, int] = {}
+    texts: dict[int, set[bytes]] = {}
+    for post in posts:
+        seen: set[int] = set()
+        for candidate in candidates[post.first : post.end]:
+            shape = candidate.container.shape
+            fit = 0 if shape in seen else _fit_as_name(candidate, scanner)
+            if fit > 0:
+                fits[shape] = fits.get(shape, 0) + fit - min(len(seen), 3)
+                texts.setdefault(shape, set()).add(candidate.block.text)
+                seen.add(shape)
+    best: i64 = -1
+    best_fit = 0
+    for shape, total in fits.items():
+        fit = total * (3 if len(texts[shape]) > 1 else 1 if len(posts) > 2 else 2)
+        if fit > best_fit:
+            best, best_fit = shape, fit
+    return best
+
+
+def byline_of(candidates: list[Candidate], post: Record, name_shape: i64) -> Block:
+    """The blocks that it is made from get their verdict."""
+    scanner = ClassScanner()
+    index = _name_index(candidates, post, name_shape, scanner)
+    signing = candidates[index]
+    signing.verdict = verdicts.IN_BYLINE
+    name, details = _name_in(signing, scanner)
+    if not signing.numbers & HAS_DATE:
+        date = _take_date(candidates, post, index)
+        details = [date.partition(name)[2] if name and name in date else date]
+    details.append(_take_score(candidates, post))
+    parts = [_POST_NUMBER.sub("", part).strip(_SEPARATORS) for part in details]
+    rest = "".join([f" · {' '.join(part.split())}" for part in parts if part])
+    return byline_block(name, rest if name else rest[3:])
+
+
+def _fit_as_name(candidate: Candidate, scanner: ClassScanner) -> int:
+    block, container = candidate.block, candidate.container
+    if candidate.is_kept() or not 1 < candidate.size <= _LONGEST_LINE or block.kind > DEFINITION:
+        return 0
+    is_marked = container.nearby_roles & roles.AUTHOR != 0
+    if links_to_profile(block, scanner) and block.first_link_end - block.first_link_start > 1:
+        return 24 if is_marked else 20
+    if candidate.numbers & HAS_DATE:
+        return 9 if container.own_roles & roles.AUTHOR else 0
+    line = _decoded(block.text).strip().partition("\n")[0]
+    if len(line) > _LONGEST_NAME or _COUNT.match(line) or len(line.split()) > 4:
+        return 0
+    is_prominent = block.kind == HEADING or block.kind == TERM or block.strong_chars > 0
+    return 6 + (6 if is_marked else 0) + (4 if is_prominent else 0) + (1 if block.links else 0)
+
+
+def _name_index(
+    candidates: list[Candidate], post: Record, name_shape: i64, scanner: ClassScanner
+) -> i64:
+    if name_shape < 0 or candidates[post.key].container.shape == name_shape:
+        return post.key
+    best = post.key
+    best_fit = 0
+    for index in range(post.first, post.end):
+        fit = _fit_as_name(candidates[index], scanner)
+        if fit and candidates[index].container.shape == name_shape:
+            # Of two signings, as of an editor and the author, the key block is in the right one.
+            fit = 1000 - abs(index - post.key) if candidates[post.first].is_kept() else 1000
+        if fit > best_fit:
+            best, best_fit = index, fit
+    return best
+
+
+def _name_in(signing: Candidate, scanner: ClassScanner) -> tuple[str, list[str]]:
+    """The author's name, and what else the block says. No name if it cannot be told apart."""
+    block = signing.block
+    start, end = block.first_link_start, block.first_link_end
+    before, linked = _decoded(block.text[:start]).strip(), _decoded(block.text[start:end]).strip()
+    has_digit = re.search(r"\d", linked) is not None
+    if len(linked) > 1 and (links_to_profile(block, scanner) or not (before or has_digit)):
+        score = before.removesuffix(" by") if re.search(r"\d", before) else ""
+        return linked, [_decoded(block.text[end:]), score]
+    line, _, rest = _decoded(block.text).strip().partition("\n")
+    if signing.numbers & HAS_DATE and not rest:
+        return "", [line]
+    return line.strip(_SEPARATORS), [rest]
+
+
+def _take_date(candidates: list[Candidate], post: Record, name_index: i64) -> str:
+    """The date of the post, and not that on which its author joined or it was edited."""
+    around = candidates[post.first].container.roles & candidates[post.end - 1].container.roles
+    best: Candidate | None = None
+    best_fit: i64 = 0
+    for index in range(post.first, post.end):
+        candidate = candidates[index]
+        container = candidate.container
+        if candidate.numbers & HAS_DATE and not candidate.is_kept() and index != name_index:
+            fit = 1000 - abs(index - name_index) - candidate.size // 8
+            fit += 200 if candidate.block.has_time or candidate.numbers & HAS_CLOCK else 0
+            fit += 50 if container.nearby_roles & roles.DATE else 0
+            fit -= 300 if container.name == tags.DD else 0
+            fit -= 60 if container.roles & ~around & roles.AUTHOR else 0
+            if fit > best_fit:
+                best, best_fit = candidate, fit
+    if best is None:
+        return ""
+    best.verdict = verdicts.IN_BYLINE
+    return text_of(best.block)
+
+
+def _take_score(candidates: list[Candidate], post: Record) -> str:
+    for candidate in candidates[post.first : post.end]:
+        if candidate.container.nearby_roles & roles.VOTES and candidate.size <= 8:
+            text = text_of(candidate.block)
+            if _NUMBER.fullmatch(text):
+                candidate.verdict = verdicts.IN_BYLINE
+                return f"score {text}"
+    return ""
+
+
+def _decoded(text: bytes) -> str:
+    return text.decode(errors="ignore")

@@ -1,0 +1,141 @@
+"""Furniture inside the content that shows by its form, whatever its classes are called."""
+
+import re
+from bisect import bisect_left
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from page2md.core.base.word_table import WordTable
+from page2md.core.content import roles
+from page2md.core.content.main.candidates import SENTENCE, Candidate
+from page2md.core.content.main.model import LOGIT_UNIT
+from page2md.core.content.main.outline import Group, Outline
+from page2md.core.content.main.words import Words, first_hash
+from page2md.core.markdown.blocks import HEADING, PARAGRAPH
+
+_SURELY_NOT: Final = -4 * LOGIT_UNIT
+TEASER_PENALTY: Final = 2 * LOGIT_UNIT
+_LONGEST_PAGING: Final = 300
+_LONGEST_LABEL: Final = 40  # bytes
+_SHORTEST_HEADLINE: Final = 20
+_LONGEST_TEASER: Final = 400
+_AROUND_CONTENT: Final = roles.NAVIGATION | roles.BANNER | roles.FOOTER
+
+_ADVERT_LABELS: Final = """
+    advertisement advertisements advertising advert anzeige werbung publicité publicidad publicidade
+    pubblicità advertentie annonse annons annonce mainos reklama reklam iklan hirdetés Реклама
+    реклама 广告 廣告 広告 광고 إعلان विज्ञापन
+"""
+_ADVERTS: Final = frozenset([word.encode() for word in _ADVERT_LABELS.split()])
+_POINTER_WORDS: Final = """
+    read also related more recommended mehr auch lesen lesetipp lire aussi lee lea también leia
+    também leggi anche lees ook läs les læs czytaj baca ayrıca Читайте читайте также 関 相 推
+"""
+_POINTERS: Final = WordTable(dict.fromkeys(_POINTER_WORDS.split(), 1), first_hash)
+_HOST: Final = re.compile(rb"(?:https?:)?//([^/?#]*)")
+
+
+def is_paging(candidate: Candidate) -> bool:
+    """A line such as `Next: Valves, Up: Top`."""
+    is_line = candidate.size < _LONGEST_PAGING and candidate.ending != SENTENCE
+    return candidate.block.has_paging_link and is_line
+
+
+def weigh_furniture(outline: Outline, region: Group, logits: vec[i64], is_manual: bool) -> None:
+    """Lower the logits of menus and adverts' labels, and in a story of pointers to other ones."""
+    candidates = outline.candidates
+    is_story = not is_manual and 2 * region.prose > region.size
+    headlines: list[int] = []
+    for index in range(region.first, region.end):
+        candidate = candidates[index]
+        if _is_advert_label(candidate) or _is_menu_item(candidate, region):
+            logits[index] = _SURELY_NOT
+        elif is_story and candidate.block.links == 1 and candidate.block.kind <= HEADING:
+            if _is_pointer(candidate):
+                logits[index] = _SURELY_NOT
+            elif _is_headline(candidate):
+                headlines.append(index)
+    if len(headlines) > 1:
+        site = _site_of(candidates)
+        internal = [n for n in headlines if _host_of(candidates[n].block.first_link) in (b"", site)]
+        for box in _teaser_boxes(outline, region, internal):
+            for index in range(box.first, box.end):
+                logits[index] -= TEASER_PENALTY
+
+
+def _is_advert_label(candidate: Candidate) -> bool:
+    block = candidate.block
+    if candidate.words > 2 or block.kind != PARAGRAPH or block.frame is not None:
+        return False
+    return block.text.strip(b" -").lower() in _ADVERTS
+
+
+def _is_menu_item(candidate: Candidate, region: Group) -> bool:
+    is_in_landmark = candidate.container.roles & ~region.container.roles & _AROUND_CONTENT != 0
+    return is_in_landmark and candidate.link_share > 800 and candidate.logit < 2 * LOGIT_UNIT
+
+
+def _is_pointer(candidate: Candidate) -> bool:
+    """A label such as `Read also:`, and then only a headline that is a link."""
+    block = candidate.block
+    start, end = block.first_link_start, block.first_link_end
+    if not 0 < start <= _LONGEST_LABEL or end - start < _SHORTEST_HEADLINE:
+        return False
+    label = block.text[:start].rstrip()
+    is_set_off = block.strong_chars > 0 or not label[-1:].isalnum()
+    if end < len(block.text) or not is_set_off:
+        return False
+    words = Words()
+    words.read(label)
+    return any(_POINTERS.get(words.hashes[index]) for index in range(words.count))
+
+
+def _is_headline(candidate: Candidate) -> bool:
+    is_whole_link = candidate.link_share > 900 and candidate.size >= _SHORTEST_HEADLINE
+    return is_whole_link and candidate.words > 3 and b"#" not in candidate.block.first_link
+
+
+def _teaser_boxes(outline: Outline, region: Group, headlines: list[int]) -> list[Group]:
+    """The outermost small groups that have several headlines, and at most a few lines to each."""
+    boxes: list[Group] = []
+    for position, index in enumerate(headlines):
+        if boxes and boxes[-1].holds(index):
+            continue
+        box: Group | None = None
+        group: Group | None = outline.homes[index]
+        while group is not None and 2 * group.size < region.size:
+            count = bisect_left(headlines, group.end) - position
+            is_dense = group.size <= count * _LONGEST_TEASER and not _leads_with_prose(
+                outline, group, index
+            )
+            if count > 1 and is_dense and (group.prose == 0 or _has_blurbs(outline, group, index)):
+                box = group
+            group = group.parent
+        if box is not None:
+            boxes.append(box)
+    return boxes
+
+
+def _leads_with_prose(outline: Outline, group: Group, headline: i64) -> bool:
+    return any(each.prose for each in outline.candidates[group.first : headline])
+
+
+def _has_blurbs(outline: Outline, group: Group, headline: i64) -> bool:
+    """Whether the prose is in each teaser's own element, as the rest of the story would not be."""
+    teaser = outline.homes[headline]
+    while teaser.parent is not None and teaser.parent.container is teaser.container:
+        teaser = teaser.parent
+    return teaser.prose > 0 and teaser.container.depth > group.container.depth
+
+
+def _site_of(candidates: list[Candidate]) -> bytes:
+    """The host that most of the page's first links lead to."""
+    hosts = [_host_of(each.block.first_link) for each in candidates[:24] if each.block.links]
+    return max(hosts, key=hosts.count, default=b"")
+
+
+def _host_of(address: bytes) -> bytes:
+    found = _HOST.match(address)
+    return b"" if found is None else found[1]

@@ -1,0 +1,111 @@
+"""Features of a page whose blocks are labelled: are its posts a thread, and did it go well?"""
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from page2md.core.content import roles
+from page2md.core.content.main.model import CERTAIN, share
+from page2md.core.content.main.posts import is_speech
+from page2md.core.content.main.survey import Survey
+
+_QUALITY: Final = """
+    expected_f1 kept_chance kept_size kept_share kept_links kept_prose kept_block_size lost_prose
+    doubtful_size runs title_fit core_share posts prices page_size
+"""
+QUALITY_FEATURES: Final = _QUALITY.split()
+
+
+_THREAD: Final = """
+    posts speech_chance first_chance posts_share kept_elsewhere prose_before blocks_before
+    blocks_each key_far key_linked in_comments in_furniture page_far prices has_article_elsewhere
+"""
+THREAD_FEATURES: Final = _THREAD.split()
+_LONGEST_SPEECH: Final = 200  # one long post must not outvote the others
+
+
+def describe_posts(survey: Survey) -> vec[i64]:
+    candidates, posts, whole = survey.outline.candidates, survey.posts, survey.outline.whole
+    size: i64 = 0
+    likely: i64 = 0
+    first_chance: i64 = -1
+    blocks: i64 = 0
+    kept_elsewhere = whole.kept_size
+    for post in posts:
+        blocks += post.end - post.first
+        for candidate in candidates[post.first : post.end]:
+            kept_elsewhere -= candidate.size if candidate.is_kept() else 0
+            if is_speech(candidate):
+                weight = min(candidate.size, i64(_LONGEST_SPEECH))
+                size += weight
+                likely += weight * candidate.chance
+        if first_chance < 0:
+            first_chance = likely // (size + 1)
+    key, start = candidates[posts[0].key], posts[0].first
+    title = min(max(survey.title, i64(0)), start)
+    return vec[i64](
+        [
+            len(posts),
+            likely // (size + 1),
+            first_chance,
+            share(survey.posts_expected, whole.expected),
+            kept_elsewhere,
+            survey.prose_before[start] - survey.prose_before[title],
+            start - survey.title,
+            blocks // len(posts),
+            key.container.far,
+            key.link_share,
+            key.container.roles & roles.COMMENTS,
+            key.container.roles & (roles.LANDMARKS | roles.CLUTTER),
+            survey.core.container.far,
+            survey.census.prices,
+            candidates[title].container.roles & ~key.container.roles & roles.ARTICLE,
+        ]
+    )
+
+
+def describe_outcome(survey: Survey) -> vec[i64]:
+    whole = survey.outline.whole
+    kept: i64 = 0
+    blocks: i64 = 0
+    links: i64 = 0
+    prose: i64 = 0
+    likely: i64 = 0  # sizes times chances
+    likely_kept: i64 = 0
+    doubtful: i64 = 0
+    runs: i64 = 0
+    was_kept = False
+    for candidate in survey.outline.candidates:
+        size, chance = candidate.size, candidate.chance
+        if size == 0:
+            continue
+        likely += size * chance
+        doubtful += size * min(chance, CERTAIN - chance)
+        if candidate.is_kept():
+            kept += size
+            blocks += 1
+            links += size * candidate.link_share
+            prose += candidate.prose
+            likely_kept += size * chance
+            runs += 0 if was_kept else 1
+        was_kept = candidate.is_kept()
+    return vec[i64](
+        [
+            share(2 * likely_kept, likely + kept * CERTAIN),
+            likely_kept // (kept + 1),
+            kept,
+            share(kept, whole.size),
+            links // (kept + 1),
+            share(prose, kept),
+            kept // (blocks + 1),
+            share(whole.prose - prose, whole.prose),
+            doubtful // (kept + 1),
+            runs,
+            survey.title_fit,
+            share(survey.core.expected, whole.expected),
+            len(survey.posts),
+            survey.census.prices,
+            whole.size,
+        ]
+    )
