@@ -48,7 +48,7 @@ class Fallbacks:
         if region == 0:
             self._visible += size
             self._has_main = self._has_main or around & roles.MAIN != 0
-        elif size >= _SHORTEST_PROSE if region == HIDDEN else not _is_notice(block, regions):
+        elif _is_prose(block, size) if region == HIDDEN else not _is_notice(block, regions):
             self._sizes[region] += size
 
     def is_settled(self) -> bool:
@@ -133,6 +133,11 @@ def _region_of(regions: i64) -> i64:
     """The one fallback that a block counts for. What hides inside `noscript` counts for none."""
     unseen = regions & FALLBACKS
     return unseen if unseen & (unseen - 1) == 0 else i64(HIDDEN | NOSCRIPT)
+
+
+def _is_prose(block: Block, size: i64) -> bool:
+    """Pages also hide labels, and data for their scripts."""
+    return size >= _SHORTEST_PROSE and not block.text.startswith((b"{", b"[{"))
 
 
 def _is_notice(block: Block, regions: i64) -> bool:

@@ -12,6 +12,7 @@ from page2md.core.content import roles
 from page2md.core.content.main.candidates import SENTENCE, Candidate
 from page2md.core.content.main.model import LOGIT_UNIT
 from page2md.core.content.main.outline import Group, Outline
+from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.words import Words, first_hash
 from page2md.core.markdown.blocks import HEADING, PARAGRAPH
 
@@ -43,9 +44,9 @@ def is_paging(candidate: Candidate) -> bool:
     return candidate.block.has_paging_link and is_line
 
 
-def weigh_furniture(outline: Outline, region: Group, logits: vec[i64], is_manual: bool) -> None:
+def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: bool) -> None:
     """Lower the logits of menus and adverts' labels, and in a story of pointers to other ones."""
-    candidates = outline.candidates
+    candidates = survey.outline.candidates
     is_story = not is_manual and 2 * region.prose > region.size
     headlines: list[int] = []
     for index in range(region.first, region.end):
@@ -60,7 +61,7 @@ def weigh_furniture(outline: Outline, region: Group, logits: vec[i64], is_manual
     if len(headlines) > 1:
         site = _site_of(candidates)
         internal = [n for n in headlines if _host_of(candidates[n].block.first_link) in (b"", site)]
-        for box in _teaser_boxes(outline, region, internal):
+        for box in _teaser_boxes(survey, region, internal):
             for index in range(box.first, box.end):
                 logits[index] -= TEASER_PENALTY
 
@@ -97,8 +98,9 @@ def _is_headline(candidate: Candidate) -> bool:
     return is_whole_link and candidate.words > 3 and b"#" not in candidate.block.first_link
 
 
-def _teaser_boxes(outline: Outline, region: Group, headlines: list[int]) -> list[Group]:
+def _teaser_boxes(survey: Survey, region: Group, headlines: list[int]) -> list[Group]:
     """The outermost small groups that have several headlines, and at most a few lines to each."""
+    outline = survey.outline
     boxes: list[Group] = []
     for position, index in enumerate(headlines):
         if boxes and boxes[-1].holds(index):
@@ -107,19 +109,14 @@ def _teaser_boxes(outline: Outline, region: Group, headlines: list[int]) -> list
         group: Group | None = outline.homes[index]
         while group is not None and 2 * group.size < region.size:
             count = bisect_left(headlines, group.end) - position
-            is_dense = group.size <= count * _LONGEST_TEASER and not _leads_with_prose(
-                outline, group, index
-            )
+            is_led_in = survey.prose_before[index] > survey.prose_before[group.first]
+            is_dense = group.size <= count * _LONGEST_TEASER and not is_led_in
             if count > 1 and is_dense and (group.prose == 0 or _has_blurbs(outline, group, index)):
                 box = group
             group = group.parent
         if box is not None:
             boxes.append(box)
     return boxes
-
-
-def _leads_with_prose(outline: Outline, group: Group, headline: i64) -> bool:
-    return any(each.prose for each in outline.candidates[group.first : headline])
 
 
 def _has_blurbs(outline: Outline, group: Group, headline: i64) -> bool:

@@ -83,7 +83,10 @@ class Judge:
         if survey.title >= 0 and self._is_first:
             if not is_manual and self._posts != _THREAD:
                 units.drop_next_stories(survey)
+                units.keep_header(survey)
             units.keep_title(survey)
+        if not is_manual and self._posts != _THREAD:
+            units.drop_second_layout(survey)
         units.join_units(survey, region)
         units.drop_strays(survey)
         self._is_first = False
@@ -119,7 +122,7 @@ class Judge:
             if logit > _THREAD_LOGIT and not is_product:
                 self._posts = _THREAD
                 self._threads.write_opening(survey, posts[0].first)
-            elif are_marked(candidates, posts):
+            elif are_marked(candidates, posts) and not _hold_the_article(survey):
                 self._posts = _COMMENTS
         if self._posts == _UNKNOWN or not posts:
             return
@@ -133,3 +136,13 @@ class Judge:
             for post in posts:
                 for index in range(post.first, post.end):
                     candidates[index].verdict = verdicts.COMMENT
+
+
+def _hold_the_article(survey: Survey) -> bool:
+    """An article is signed and dated too, and so can pass for one of a few posts."""
+    candidates = survey.outline.candidates
+    for post in survey.posts:
+        kept = sum([each.size for each in candidates[post.first : post.end] if each.is_kept()])
+        if post.first <= survey.title < post.end or 2 * kept > survey.outline.whole.kept_size:
+            return True
+    return False

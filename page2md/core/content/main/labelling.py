@@ -21,8 +21,8 @@ from page2md.core.content.main.tallies import Tallies
 from page2md.core.html import tags
 
 # In logits, times the weight of the shortest block.
-KEEP_COST: Final = 48  # of keeping a subtree in a dropped one
-DROP_COST: Final = 96  # of dropping one in a kept one
+KEEP_COST: Final = 20  # of keeping a subtree in a dropped one
+DROP_COST: Final = 72  # of dropping one in a kept one
 _UNIT_COST: Final = 2000  # of either, between the items of a list, or the parts of a figure
 
 BIAS: Final = -10  # for every block
@@ -53,7 +53,7 @@ def label(survey: Survey, manual_chance: i64) -> Group:
             logits[index] += bias
             if _is_bare_prose(candidate, region):
                 logits[index] = max(logits[index], i64(0))
-    weigh_furniture(outline, region, logits, 2 * manual_chance > CERTAIN)
+    weigh_furniture(survey, region, logits, 2 * manual_chance > CERTAIN)
     _label_tree(outline, logits)
     for index in range(region.first, region.end):
         candidate = candidates[index]

@@ -43,11 +43,14 @@ def find_posts(outline: Outline) -> list[Record]:
     shapes = _signings_by_shape(candidates, dates)
     if not shapes:
         return []
-    spoken = {index for index, candidate in enumerate(candidates) if is_speech(candidate)}
+    spoken = [index for index, candidate in enumerate(candidates) if is_speech(candidate)]
+    all_speech = Counter(spoken, len(candidates))
     best: list[Record] = []
     best_fit: i64 = 0
     for keys in shapes[:_MOST_SHAPES]:
-        speech = Counter(list(spoken.difference(keys)), len(candidates))
+        speech = all_speech
+        if any(is_speech(candidates[key]) for key in keys):
+            speech = Counter(list(set(spoken).difference(keys)), len(candidates))
         posts = _posts_around(outline, keys, speech)
         fit = _fit_as_thread(candidates, posts, speech, dates)
         if fit > best_fit:

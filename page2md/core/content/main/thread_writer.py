@@ -23,6 +23,7 @@ from page2md.core.markdown.blocks import HEADING, NOTE, QUOTE, Block, Frame
 from page2md.core.markdown.inline.text import heading_block
 
 _DEEPEST_REPLY: Final = 12  # each level lengthens every line
+_DEEPEST_BODY: Final = 24  # elements between a block and the body that it is part of
 _TEXT_ELEMENTS: Final = (tags.P, tags.LI, tags.UL, tags.OL, tags.PRE)
 
 
@@ -130,7 +131,9 @@ def _body_shape(candidates: list[Candidate], posts: list[Record]) -> i64:
         for offset, weight in enumerate(weights):
             container: Container | None = candidates[post.first + offset].container
             seen: set[int] = set()
-            while weight and container is not None and not key.is_inside(container):
+            for _level in range(_DEEPEST_BODY if weight else 0):
+                if container is None or key.is_inside(container):
+                    break
                 shape = container.shape
                 if container.name not in _TEXT_ELEMENTS and shape not in seen:
                     seen.add(shape)

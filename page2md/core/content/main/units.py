@@ -1,15 +1,21 @@
 """Mends what is never split, and keeps one story with its title once."""
 
+from typing import Final
+
 from mypy_extensions import i64
 
+from page2md.core.base.numbers import zeros
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import ARIA_HIDDEN, is_h1
-from page2md.core.content.main.candidates import Candidate
+from page2md.core.content.main.candidates import SENTENCE, Candidate
 from page2md.core.content.main.furniture import is_paging
 from page2md.core.content.main.labelling import is_in_record
 from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.survey import Survey
+from page2md.core.html import tags
 from page2md.core.markdown.blocks import HEADING, RULE
+
+_FEWEST_COPIES: Final = 3  # paragraphs in a row; fewer may be meant, as a warning or an answer is
 
 
 def join_units(survey: Survey, region: Group) -> None:
@@ -99,6 +105,52 @@ def drop_next_stories(survey: Survey) -> None:
             done = story.end
             for position in range(story.first, story.end):
                 candidates[position].verdict = verdicts.NEXT_STORY
+
+
+def keep_header(survey: Survey) -> None:
+    """The summary and the picture in an article's own `header` belong to its title."""
+    candidates = survey.outline.candidates
+    header = survey.outline.homes[survey.title]
+    if header.container.name != tags.HEADER or header.container.roles & roles.LANDMARKS:
+        return
+    for index in range(survey.title + 1, header.end):
+        candidate = candidates[index]
+        container = candidate.container
+        is_summary = index == survey.title + 1 and candidate.ending == SENTENCE
+        is_wanted = (is_summary and not candidate.link_share) or container.roles & roles.FIGURE != 0
+        if is_wanted and container.furniture_depth < header.container.depth:
+            candidate.verdict = verdicts.UNIT
+
+
+def drop_second_layout(survey: Survey) -> None:
+    """Drop a run of prose that the page repeats elsewhere, as for another size of screen."""
+    outline = survey.outline
+    candidates = outline.candidates
+    first_kept = zeros(len(candidates) + 1)  # for each text, one more than the index of a block
+    run: list[Candidate] = []
+    for index in range(i64(len(candidates))):
+        candidate = candidates[index]
+        if candidate.size == 0 or not candidate.is_kept():
+            continue
+        text = survey.texts.kinds[index]
+        original = first_kept[text] - 1
+        if original < 0:
+            first_kept[text] = index + 1
+        elif candidates[original].block.text == candidate.block.text and (
+            outline.homes[original].container is not outline.homes[index].container
+        ):
+            run.append(candidate)
+            continue
+        if run:
+            _drop_run(run)
+    _drop_run(run)
+
+
+def _drop_run(copies: list[Candidate]) -> None:
+    if len([each for each in copies if each.prose and not each.record]) >= _FEWEST_COPIES:
+        for candidate in copies:
+            candidate.verdict = verdicts.COPY
+    copies.clear()
 
 
 def drop_strays(survey: Survey) -> None:
