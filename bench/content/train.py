@@ -106,7 +106,7 @@ def _fit_quality(pages: list[Observation], surveys: list, model: Model) -> bytes
     rows, scores = [], []
     for page, survey in zip(pages, surveys, strict=True):
         if page.example.text:
-            Judge(model, False).decide(survey, score(survey, model), True)
+            Judge(model, False).decide(survey, score(survey, model), True, page.example.url or "")
             rows.append(list(describe_outcome(survey)))
             kept = page.lengths * [each.is_kept() for each in survey.outline.candidates]
             true = np.nan_to_num(page.labels) @ kept

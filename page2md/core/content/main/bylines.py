@@ -68,7 +68,8 @@ def _fit_as_name(candidate: Candidate, scanner: ClassScanner) -> int:
     if candidate.is_kept() or not 1 < candidate.size <= _LONGEST_LINE or block.kind > DEFINITION:
         return 0
     is_marked = container.nearby_roles & roles.AUTHOR != 0
-    if links_to_profile(block, scanner) and block.first_link_end - block.first_link_start > 1:
+    linked = _decoded(block.text[block.first_link_start : block.first_link_end]).strip()
+    if len(linked) > 1 and not _COUNT.match(linked) and links_to_profile(block, scanner):
         return 24 if is_marked else 20
     if candidate.numbers & HAS_DATE:
         return 9 if container.own_roles & roles.AUTHOR else 0
@@ -104,7 +105,7 @@ def _name_in(signing: Candidate, scanner: ClassScanner) -> tuple[str, list[str]]
     has_digit = re.search(r"\d", linked) is not None
     if len(linked) > 1 and (links_to_profile(block, scanner) or not (before or has_digit)):
         score = before.removesuffix(" by") if re.search(r"\d", before) else ""
-        return linked, [_decoded(block.text[end:]), score]
+        return linked, [_decoded(block.text[end:]).replace(f"({linked})", ""), score]
     line, _, rest = _decoded(block.text).strip().partition("\n")
     if signing.numbers & HAS_DATE and not rest:
         return "", [line]

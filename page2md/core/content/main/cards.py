@@ -9,16 +9,19 @@ from page2md.core.content.chooser import is_h1
 from page2md.core.content.main import records
 from page2md.core.content.main.candidates import SHORTEST_PROSE, Candidate
 from page2md.core.content.main.outline import Outline
-from page2md.core.content.main.records import Counter, Record, smallest_with
+from page2md.core.content.main.records import Counter, Record, smallest_with, widest_with_same
 from page2md.core.content.main.words import HAS_PRICE
 from page2md.core.markdown.blocks import HEADING
 
 _FEWEST_CARDS: Final = 3
 _LARGEST_CARD: Final = 40  # blocks
+_SHORTEST_NAME: Final = 20
 _LIKELY: Final = 300  # the chance from which a listing is kept
 _LONG_LISTING: Final = 8
+_LONGEST_CAROUSEL: Final = 36
 _LONGEST_INTRODUCTION: Final = 1200
-_PRICE_REACH: Final = 80  # blocks from the title
+_PRICE_REACH: Final = 140  # blocks from the title
+_NEAR: Final = 40
 _NOT_FOR_SALE: Final = roles.NAVIGATION | roles.FOOTER | roles.DIALOG | roles.BANNER
 
 Listing = list[Record]
@@ -49,6 +52,8 @@ def find_listings(outline: Outline) -> list[Listing]:
         done = card.end
     listings = [cards for cards in by_shape.values() if len(cards) >= _FEWEST_CARDS]
     listings.sort(key=len, reverse=True)
+    keys = Counter([card.key for listing in listings for card in listing], len(candidates))
+    listings = [[_widened(outline, card, keys) for card in listing] for listing in listings]
     for listing in listings:
         kind = records.CARD_OF_LARGEST_LISTING if listing is listings[0] else records.CARD
         for card in listing:
@@ -57,18 +62,32 @@ def find_listings(outline: Outline) -> list[Listing]:
     return listings
 
 
-def is_catalogue(outline: Outline, listing: Listing, title: i64) -> bool:
+def _widened(outline: Outline, card: Record, keys: Counter) -> Record:
+    """With its picture, and with a name that stands apart from the details."""
+    if card.group is None:
+        return card
+    group = widest_with_same(card.group, keys)
+    has_title = any(is_h1(each.block) for each in outline.candidates[group.first : card.first])
+    return card if group.end - group.first > _LARGEST_CARD or has_title else Record(card.key, group)
+
+
+def is_catalogue(outline: Outline, listing: Listing, title: i64, is_product: bool) -> bool:
     """Whether a long listing is what the title introduces, with no more than a few lines."""
     candidates = outline.candidates
     if len(listing) < _LONG_LISTING or candidates[listing[0].key].container.roles & roles.ASIDE:
         return False
+    if is_product or len(listing) >= _LONGEST_CAROUSEL:
+        return len(listing) >= _LONGEST_CAROUSEL
     between = candidates[max(title, i64(0)) : listing[0].first]
     return sum([each.prose for each in between if each.is_kept()]) < _LONGEST_INTRODUCTION
 
 
 def settle_listing(candidates: list[Candidate], listing: Listing, is_wanted: bool) -> None:
     """All of its cards keep their names and prices, or all go."""
-    names = [_name_of(candidates, card) for card in listing]
+    in_first = {each.fingerprint for each in candidates[listing[0].first : listing[0].end]}
+    in_last = {each.fingerprint for each in candidates[listing[-1].first : listing[-1].end]}
+    buttons = in_first & in_last
+    names = [_name_of(candidates, card, buttons) for card in listing]
     chances: i64 = 0
     kept: i64 = 0
     for number, card in enumerate(listing):
@@ -100,7 +119,7 @@ def find_product_price(outline: Outline, title: i64) -> i64:
         while not group.holds(title) and group.parent is not None:
             group = group.parent
         is_marked = candidate.container.roles & roles.PRICE != 0
-        is_near = -_PRICE_REACH // 16 <= index - title <= _PRICE_REACH // 2
+        is_near = -_NEAR // 8 <= index - title <= _NEAR
         fit = 16 * group.rank + (200 if is_marked else 0) + (400 if candidate.words <= 4 else 0)
         fit += _PRICE_REACH - abs(index - title)
         if fit > best_fit and (is_near or is_marked):
@@ -119,7 +138,8 @@ def keep_price(candidates: list[Candidate], first: i64) -> None:
 
 def _is_bare_price(candidate: Candidate) -> bool:
     is_in_card = candidate.record >= records.CARD
-    return _is_price(candidate) and candidate.size < SHORTEST_PROSE and not is_in_card
+    is_short = candidate.words <= 7 or candidate.container.roles & roles.PRICE != 0
+    return _is_price(candidate) and candidate.size < SHORTEST_PROSE and is_short and not is_in_card
 
 
 def _is_price(candidate: Candidate) -> bool:
@@ -137,13 +157,14 @@ def _is_whole_card(candidate: Candidate) -> bool:
     return candidate.link_share > 0 and candidate.words > 6 and not is_marked
 
 
-def _name_of(candidates: list[Candidate], card: Record) -> i64:
-    """Its longest heading, or else its longest link."""
+def _name_of(candidates: list[Candidate], card: Record, buttons: set[int]) -> i64:
+    """Its first heading or link that is longer than a brand's name, and that other cards lack."""
     best = card.key
     best_fit: i64 = 0
     for index in range(card.first, card.end):
         candidate = candidates[index]
-        fit = candidate.size + (1000 if candidate.block.kind == HEADING else 0)
+        fit = candidate.size + (_SHORTEST_NAME // 2 if candidate.block.kind == HEADING else 0)
+        fit = i64(1) if candidate.fingerprint in buttons else min(fit, i64(_SHORTEST_NAME))
         if _is_name(candidate) and fit > best_fit:
             best, best_fit = index, fit
     return best

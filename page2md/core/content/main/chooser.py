@@ -84,7 +84,8 @@ class MainChooser(Chooser):
         window.fallbacks.decide(self._context.warnings)
         survey = window.survey(candidates, metadata.title, metadata.named("description"))
         if survey is not None:
-            self._judge.decide(survey, score(survey, self._model), is_last)
+            source = self._source() if survey.posts else ""
+            self._judge.decide(survey, score(survey, self._model), is_last, source)
             if not self._has_kept:
                 quality = self._model.quality.logit(describe_outcome(survey))
                 self.confidence = round(chance_of(quality) / CERTAIN, 2)
@@ -97,6 +98,11 @@ class MainChooser(Chooser):
             for block in candidate.lead_in:
                 self._sink.insert(block, verdicts.BYLINE if block.post else verdicts.UNIT)
             self._settle(candidate.block, candidate.verdict, candidate.chance)
+
+    def _source(self) -> str:
+        context = self._context
+        address = context.metadata.canonical() or context.options.base_url or context.provenance.url
+        return f"{context.metadata.title} {address or ''}"
 
     def _settle(self, block: Block, verdict: i64, chance: i64) -> None:
         """The fragments of a long block share the fate of the first."""

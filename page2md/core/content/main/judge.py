@@ -1,5 +1,6 @@
 """Gives a window's blocks their verdicts, one decision after another."""
 
+import re
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -22,6 +23,12 @@ _THREAD: Final = 1
 _COMMENTS: Final = 2
 
 _THREAD_LOGIT: Final = -40  # to lose a thread is worse than to keep some comments
+_THREAD_LOGIT_IN_SHOP: Final = 100  # there, they are mostly reviews
+_LONGEST_COMMENT: Final = 600
+FORUM_BIAS: Final = 160
+_FORUM: Final = re.compile(
+    r"forum|foro\b|форум|论坛|掲示板|bbs|community\.|/(?:t|r|threads?|topic|questions|boards)/"
+)
 _AROUND_DOCUMENT: Final = roles.NAVIGATION | roles.FOOTER | roles.BANNER | roles.COMMENTS
 _NOT_PLAIN: Final = roles.CONSENT | roles.COMMENTS
 
@@ -66,7 +73,8 @@ class Judge:
         is_plain = not container.regions & FALLBACKS and not container.roles & _NOT_PLAIN
         return is_plain and container.is_inside(region)
 
-    def decide(self, survey: Survey, manual_chance: i64, is_last: bool) -> None:
+    def decide(self, survey: Survey, manual_chance: i64, is_last: bool, source: str) -> None:
+        """`source` is the page's title and address."""
         outline = survey.outline
         is_manual = 2 * manual_chance > CERTAIN
         region = label(survey, manual_chance)
@@ -77,7 +85,7 @@ class Judge:
                 elif candidate.container.roles & ~self._region.roles & _AROUND_DOCUMENT:
                     candidate.verdict = verdicts.OUTSIDE
         if not is_manual:
-            self._settle_posts(survey, self._settle_offers(survey))
+            self._settle_posts(survey, self._settle_offers(survey), source)
         if survey.census.roles & roles.RECIPE:
             units.keep_ingredients(outline, region)
         if survey.title >= 0 and self._is_first:
@@ -109,17 +117,19 @@ class Judge:
             cards.keep_price(outline.candidates, price)
         is_product = price >= 0 and outline.candidates[price].record == 0
         for listing in listings:
-            is_wanted = listing is listings[0] and not is_product
-            is_wanted = is_wanted and cards.is_catalogue(outline, listing, survey.title)
+            is_wanted = listing is listings[0] and cards.is_catalogue(
+                outline, listing, survey.title, is_product
+            )
             cards.settle_listing(outline.candidates, listing, is_wanted)
         return is_product
 
-    def _settle_posts(self, survey: Survey, is_product: bool) -> None:
+    def _settle_posts(self, survey: Survey, is_product: bool, source: str) -> None:
         candidates, posts = survey.outline.candidates, survey.posts
         is_beginning = self._posts == _UNKNOWN and len(posts) > 0
         if is_beginning:
             logit = self._model.thread.logit(describe_posts(survey))
-            if logit > _THREAD_LOGIT and not is_product:
+            logit += FORUM_BIAS if _FORUM.search(source.lower()) else 0
+            if logit > (_THREAD_LOGIT_IN_SHOP if is_product else _THREAD_LOGIT):
                 self._posts = _THREAD
                 self._threads.write_opening(survey, posts[0].first)
             elif are_marked(candidates, posts) and not _hold_the_article(survey):
@@ -143,6 +153,7 @@ def _hold_the_article(survey: Survey) -> bool:
     candidates = survey.outline.candidates
     for post in survey.posts:
         kept = sum([each.size for each in candidates[post.first : post.end] if each.is_kept()])
-        if post.first <= survey.title < post.end or 2 * kept > survey.outline.whole.kept_size:
+        is_large = kept * (4 if len(survey.posts) <= 4 else 2) > survey.outline.whole.kept_size
+        if post.first <= survey.title < post.end or (is_large and kept > _LONGEST_COMMENT):
             return True
     return False

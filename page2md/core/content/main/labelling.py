@@ -25,14 +25,15 @@ KEEP_COST: Final = 20  # of keeping a subtree in a dropped one
 DROP_COST: Final = 72  # of dropping one in a kept one
 _UNIT_COST: Final = 2000  # of either, between the items of a list, or the parts of a figure
 
-BIAS: Final = -10  # for every block
-REGION_BIAS: Final = 10  # for a block in the region of the content
+REGION_BIAS: Final = 4  # for a block in the region of the content
+LIST_BIAS: Final = 64  # and more in a plain list, whose items are too short to speak for it
 MANUAL_BIAS: Final = 4 * LOGIT_UNIT  # and more in a manual, where the shortest line may matter
 LONG_DOCUMENT: Final = 100_000  # characters, from which any page is read as a manual is
+_LONGEST_LINKED_ITEM: Final = 40
 _STRONGEST: Final = 200
 _SIZE_PER_WEIGHT: Final = 80
 _HEAVIEST: Final = 6
-DOUBT_BIAS: Final = 250  # for every block, if nothing on the page is likely
+DOUBT_BIAS: Final = 290  # for every block, if nothing on the page is likely
 _LARGEST_RECORD: Final = 12  # blocks
 
 
@@ -40,6 +41,11 @@ def label(survey: Survey, manual_chance: i64) -> Group:
     """Give each block its verdict, and return the region of the content."""
     outline = survey.outline
     candidates = outline.candidates
+    if _has_no_furniture(survey):
+        for candidate in candidates:
+            candidate.verdict = verdicts.REGION
+        outline.whole.kept_size = outline.whole.size
+        return outline.whole
     logits = _pooled_logits(survey)
     _label_tree(outline, logits)
     wholeness = max(manual_chance, min(outline.whole.kept_size * CERTAIN // LONG_DOCUMENT, CERTAIN))
@@ -51,8 +57,14 @@ def label(survey: Survey, manual_chance: i64) -> Group:
         is_started = is_started or index == survey.title or candidate.is_kept()
         if is_started and not is_furniture_in(candidate, region):
             logits[index] += bias
-            if _is_bare_prose(candidate, region):
+            is_headline = candidate.is_linked() and candidate.size > _LONGEST_LINKED_ITEM
+            is_item = candidate.block.frame is not None and not is_headline
+            if is_item and _is_bare(candidate, region):
+                logits[index] += LIST_BIAS
+            elif _is_bare_prose(candidate, region):
                 logits[index] = max(logits[index], i64(0))
+        elif is_started and _is_side_note(candidate, region):
+            logits[index] += bias - REGION_BIAS
     weigh_furniture(survey, region, logits, 2 * manual_chance > CERTAIN)
     _label_tree(outline, logits)
     for index in range(region.first, region.end):
@@ -61,17 +73,37 @@ def label(survey: Survey, manual_chance: i64) -> Group:
     return region
 
 
+def _has_no_furniture(survey: Survey) -> bool:
+    """A fragment or an editor's export has no menu, nor anything else that a site would add."""
+    if survey.census.in_furniture or survey.census.roles & roles.FORM:
+        return False
+    for candidate in survey.outline.candidates:
+        if candidate.is_linked() or candidate.block.has_paging_link:
+            return False
+    return True
+
+
 def is_furniture_in(candidate: Candidate, region: Group) -> bool:
     """Whether the markup says so. A class around the whole region says nothing of one block."""
     return is_paging(candidate) or candidate.container.furniture_depth > region.container.depth
 
 
+def _is_side_note(candidate: Candidate, region: Group) -> bool:
+    """Manuals set notes and topics in `aside` elements."""
+    is_aside = candidate.container.roles & ~region.container.roles & roles.FURNITURE == roles.ASIDE
+    is_in_text = region.container.roles & (roles.MAIN | roles.ARTICLE) != 0
+    return is_aside and is_in_text and candidate.link_share < 800
+
+
+def _is_bare(candidate: Candidate, region: Group) -> bool:
+    """Whether no class sets it apart from the text around it."""
+    return candidate.container.classed_depth <= region.container.depth
+
+
 def _is_bare_prose(candidate: Candidate, region: Group) -> bool:
-    """Nothing sets it apart from the text around it: no class, no link, no telltale word."""
-    is_bare = candidate.container.classed_depth <= region.container.depth
-    return (
-        is_bare and candidate.prose > 0 and candidate.link_share == 0 and candidate.text_weight > 0
-    )
+    """It has no link either, and no telltale word."""
+    is_plain = candidate.prose > 0 and candidate.link_share == 0 and candidate.text_weight > 0
+    return is_plain and _is_bare(candidate, region)
 
 
 def _pooled_logits(survey: Survey) -> vec[i64]:
@@ -82,7 +114,7 @@ def _pooled_logits(survey: Survey) -> vec[i64]:
     logits = zeros(count)
     parts = Tallies(count)
     doubt = _doubt(candidates)
-    bias = BIAS + DOUBT_BIAS * doubt * doubt // (CERTAIN * CERTAIN)
+    bias = DOUBT_BIAS * doubt * doubt // (CERTAIN * CERTAIN)
     for index in range(count):
         candidate = candidates[index]
         logits[index] = min(max(candidate.logit + bias, -_STRONGEST), i64(_STRONGEST))

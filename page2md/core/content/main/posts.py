@@ -23,7 +23,7 @@ BY_PROFILE_LINK: Final = 3
 _AROUND_POSTS: Final = roles.POST | roles.COMMENTS
 _LONGEST_SIGNING: Final = 140  # a name with a date, a rank and the like
 _LONGEST_NAME: Final = 48
-_LONGEST_POST: Final = 400  # a longer one is no better evidence
+_LONGEST_POST: Final = 1200  # a longer one is no better evidence
 _DATE_REACH: Final = 12  # blocks
 _MOST_SIGNERS: Final = 3  # of one post: its author, and those who edited it
 _MOST_SHAPES: Final = 8  # that are tried
@@ -37,8 +37,6 @@ _PROFILE_WORDS: Final = WordTable(dict.fromkeys(_IN_PROFILE_ADDRESSES.split(), 1
 def find_posts(outline: Outline) -> list[Record]:
     candidates = outline.candidates
     dated = [index for index, each in enumerate(candidates) if each.numbers & HAS_DATE]
-    if not dated:
-        return []
     dates = Counter(dated, len(candidates))
     shapes = _signings_by_shape(candidates, dates)
     if not shapes:
@@ -88,7 +86,7 @@ def signing_strength(candidate: Candidate, scanner: ClassScanner) -> i64:
 def are_marked(candidates: list[Candidate], posts: list[Record]) -> bool:
     """Whether more than their shape says that readers wrote them, and not the page's author."""
     key = candidates[posts[len(posts) // 2].key]
-    return key.container.roles & _AROUND_POSTS != 0 or not key.is_kept()
+    return key.container.roles & _AROUND_POSTS != 0 or links_to_profile(key.block, ClassScanner())
 
 
 def links_to_profile(block: Block, scanner: ClassScanner) -> bool:
@@ -114,7 +112,8 @@ def _signings_by_shape(candidates: list[Candidate], dates: Counter) -> list[list
         candidate = candidates[index]
         container = candidate.container
         is_near_date = dates.between(max(index - _DATE_REACH, 0), min(index + _DATE_REACH, count))
-        is_plausible = is_near_date or container.roles & (roles.AUTHOR | roles.POST)
+        is_free_link = candidate.block.links > 0 and container.furniture_depth == 0
+        is_plausible = is_near_date or is_free_link or container.roles & (roles.AUTHOR | roles.POST)
         strength = signing_strength(candidate, scanner) if is_plausible else i64(0)
         if strength:
             # A name is a link in some posts and not in others, so a class comes first.
@@ -184,14 +183,15 @@ def _fit_as_thread(
     for post in posts:
         key = candidates[post.key]
         spoken += 1 if speech.between(post.first, post.end) else 0
-        is_marked = key.container.roles & _AROUND_POSTS != 0
-        dated += 1 if dates.between(post.first, post.end) or is_marked else 0
-        strength += 3 + signing_strength(key, scanner) - (2 if _is_quoted(key) else 0)
+        own_strength = signing_strength(key, scanner)
+        is_plain = key.container.roles & _AROUND_POSTS != 0 or own_strength == BY_PROFILE_LINK
+        dated += 1 if dates.between(post.first, post.end) or is_plain else 0
+        strength += 3 + own_strength - (2 if _is_quoted(key) else 0)
         likely: i64 = 0
         for index in range(post.first, post.end):
             candidate = candidates[index]
             likely += candidate.expected + candidate.prose // 4
-            if _is_headline(candidate, key):
+            if speech.between(post.first, index) == 0 and _is_headline(candidate, key):
                 headlines.add(candidate.fingerprint)
         size += min(likely, i64(_LONGEST_POST))
     are_teasers = len(headlines) > 1 and 4 * len(headlines) > 3 * count
@@ -208,7 +208,12 @@ def _is_quoted(key: Candidate) -> bool:
 
 def _is_headline(candidate: Candidate, key: Candidate) -> bool:
     """A teaser has one. A board that repeats the thread's subject over each post has none."""
-    if candidate is key or candidate.block.kind != HEADING or not candidate.is_linked():
+    is_heading = candidate.block.kind == HEADING
+    if candidate is key or not candidate.is_linked() or candidate.block.kind > HEADING:
         return False
     is_subject = 2 * candidate.title_words > candidate.words
-    return candidate.words > 2 and not is_subject and not candidate.numbers & HAS_DATE
+    is_long = (
+        candidate.words > 2 if is_heading else candidate.words > 5 and candidate.block.links == 1
+    )
+    is_stamp = candidate.numbers & HAS_DATE != 0 and candidate.size < _LONGEST_NAME
+    return is_long and not is_subject and not is_stamp

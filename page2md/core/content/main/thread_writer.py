@@ -162,9 +162,12 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
     bodies = [
         _body_around(each.container, key, body_shape) for each in candidates[post.first : post.end]
     ]
-    first_body: Container | None = None
-    for body in bodies:
-        first_body = first_body or body
+    # Where classes are all alike, the element of a date may have the body's shape too.
+    present = {body for body in bodies if body is not None}
+    spoken = {body for n, body in enumerate(bodies) if is_speech(candidates[post.first + n])}
+    if len(present) > 1:
+        bodies = [body if body in spoken else None for body in bodies]
+    first_body = next((body for body in bodies if body is not None), None)
     for index in range(post.first, post.end):
         candidate = candidates[index]
         body = bodies[index - post.first]

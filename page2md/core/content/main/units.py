@@ -62,7 +62,8 @@ def _heads_nothing_kept(survey: Survey, index: i64, next_kept: i64) -> bool:
     if candidates[index].prose or is_in_record(survey, index):
         return False
     if end == index + 1:
-        return next_kept == len(candidates)
+        is_last = end == len(candidates) or candidates[end].block.kind != HEADING
+        return next_kept == len(candidates) and not candidates[index].is_linked() and is_last
     if end == next_kept and end < len(candidates):
         return _ends_section(candidates[end], level) or (end == home.end and home.first == index)
     return True

@@ -5,10 +5,10 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 import page2md
-from page2md.core.content.main.outcomes import QUALITY_FEATURES, describe_outcome
 from page2md.core.content.main.features import BLOCK_FEATURES, PAGE_FEATURES, Features
 from page2md.core.content.main.loading import FEATURES, dump_model, load_model, shipped_model
 from page2md.core.content.main.model import LEAF_SHIFT, LOGIT_UNIT, SLOTS, TREE_CELLS, Forest
+from page2md.core.content.main.outcomes import QUALITY_FEATURES, describe_outcome
 from page2md.core.content.main.window import Window
 from page2md.core.markdown.inline.text import heading_block
 
