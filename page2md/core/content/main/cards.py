@@ -84,8 +84,8 @@ def is_catalogue(outline: Outline, listing: Listing, title: i64, is_product: boo
 
 def settle_listing(candidates: list[Candidate], listing: Listing, is_wanted: bool) -> None:
     """All of its cards keep their names and prices, or all go."""
-    in_first = {each.fingerprint for each in candidates[listing[0].first : listing[0].end]}
-    in_last = {each.fingerprint for each in candidates[listing[-1].first : listing[-1].end]}
+    in_first = {each.block.text for each in candidates[listing[0].first : listing[0].end]}
+    in_last = {each.block.text for each in candidates[listing[-1].first : listing[-1].end]}
     buttons = in_first & in_last
     names = [_name_of(candidates, card, buttons) for card in listing]
     chances: i64 = 0
@@ -157,14 +157,14 @@ def _is_whole_card(candidate: Candidate) -> bool:
     return candidate.link_share > 0 and candidate.words > 6 and not is_marked
 
 
-def _name_of(candidates: list[Candidate], card: Record, buttons: set[int]) -> i64:
+def _name_of(candidates: list[Candidate], card: Record, buttons: set[bytes]) -> i64:
     """Its first heading or link that is longer than a brand's name, and that other cards lack."""
     best = card.key
     best_fit: i64 = 0
     for index in range(card.first, card.end):
         candidate = candidates[index]
         fit = candidate.size + (_SHORTEST_NAME // 2 if candidate.block.kind == HEADING else 0)
-        fit = i64(1) if candidate.fingerprint in buttons else min(fit, i64(_SHORTEST_NAME))
+        fit = i64(1) if candidate.block.text in buttons else min(fit, i64(_SHORTEST_NAME))
         if _is_name(candidate) and fit > best_fit:
             best, best_fit = index, fit
     return best

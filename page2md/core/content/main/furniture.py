@@ -17,7 +17,7 @@ from page2md.core.content.main.words import Words, first_hash
 from page2md.core.markdown.blocks import HEADING, PARAGRAPH
 
 _SURELY_NOT: Final = -4 * LOGIT_UNIT
-TEASER_PENALTY: Final = 2 * LOGIT_UNIT
+_TEASER_PENALTY: Final = 2 * LOGIT_UNIT
 _LONGEST_PAGING: Final = 300
 _LONGEST_LABEL: Final = 40  # bytes
 _SHORTEST_HEADLINE: Final = 20
@@ -63,7 +63,7 @@ def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: 
         internal = [n for n in headlines if _host_of(candidates[n].block.first_link) in (b"", site)]
         for box in _teaser_boxes(survey, region, internal):
             for index in range(box.first, box.end):
-                logits[index] -= TEASER_PENALTY
+                logits[index] -= _TEASER_PENALTY
 
 
 def _is_advert_label(candidate: Candidate) -> bool:

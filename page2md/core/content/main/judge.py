@@ -12,7 +12,7 @@ from page2md.core.content.main.containers import Container
 from page2md.core.content.main.features import Features
 from page2md.core.content.main.labelling import label
 from page2md.core.content.main.model import CERTAIN, Model, chance_of
-from page2md.core.content.main.outcomes import describe_posts
+from page2md.core.content.main.outcomes import describe_posts, kept_beside_posts
 from page2md.core.content.main.posts import are_marked
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.thread_writer import ThreadWriter, head_comments
@@ -25,7 +25,8 @@ _COMMENTS: Final = 2
 _THREAD_LOGIT: Final = -40  # to lose a thread is worse than to keep some comments
 _THREAD_LOGIT_IN_SHOP: Final = 100  # there, they are mostly reviews
 _LONGEST_COMMENT: Final = 600
-FORUM_BIAS: Final = 160
+_SHORTEST_ARTICLE: Final = 200
+_FORUM_BIAS: Final = 160
 _FORUM: Final = re.compile(
     r"forum|foro\b|форум|论坛|掲示板|bbs|community\.|/(?:t|r|threads?|topic|questions|boards)/"
 )
@@ -127,9 +128,7 @@ class Judge:
         candidates, posts = survey.outline.candidates, survey.posts
         is_beginning = self._posts == _UNKNOWN and len(posts) > 0
         if is_beginning:
-            logit = self._model.thread.logit(describe_posts(survey))
-            logit += FORUM_BIAS if _FORUM.search(source.lower()) else 0
-            if logit > (_THREAD_LOGIT_IN_SHOP if is_product else _THREAD_LOGIT):
+            if self._is_thread(survey, is_product, source):
                 self._posts = _THREAD
                 self._threads.write_opening(survey, posts[0].first)
             elif are_marked(candidates, posts) and not _hold_the_article(survey):
@@ -146,6 +145,16 @@ class Judge:
             for post in posts:
                 for index in range(post.first, post.end):
                     candidates[index].verdict = verdicts.COMMENT
+
+    def _is_thread(self, survey: Survey, is_product: bool, source: str) -> bool:
+        """It is one also where there is no article for the posts to be comments on."""
+        logit = self._model.thread.logit(describe_posts(survey))
+        logit += _FORUM_BIAS if _FORUM.search(source.lower()) else 0
+        if is_product:
+            return logit > _THREAD_LOGIT_IN_SHOP
+        has_article = kept_beside_posts(survey) >= _SHORTEST_ARTICLE
+        is_content = 2 * survey.posts_expected > survey.outline.whole.expected
+        return logit > _THREAD_LOGIT or (is_content and not has_article and len(survey.posts) > 2)
 
 
 def _hold_the_article(survey: Survey) -> bool:

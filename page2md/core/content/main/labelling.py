@@ -21,19 +21,19 @@ from page2md.core.content.main.tallies import Tallies
 from page2md.core.html import tags
 
 # In logits, times the weight of the shortest block.
-KEEP_COST: Final = 20  # of keeping a subtree in a dropped one
-DROP_COST: Final = 72  # of dropping one in a kept one
+_KEEP_COST: Final = 20  # of keeping a subtree in a dropped one
+_DROP_COST: Final = 72  # of dropping one in a kept one
 _UNIT_COST: Final = 2000  # of either, between the items of a list, or the parts of a figure
 
-REGION_BIAS: Final = 4  # for a block in the region of the content
-LIST_BIAS: Final = 64  # and more in a plain list, whose items are too short to speak for it
-MANUAL_BIAS: Final = 4 * LOGIT_UNIT  # and more in a manual, where the shortest line may matter
-LONG_DOCUMENT: Final = 100_000  # characters, from which any page is read as a manual is
+_REGION_BIAS: Final = 4  # for a block in the region of the content
+_LIST_BIAS: Final = 64  # and more in a plain list, whose items are too short to speak for it
+_MANUAL_BIAS: Final = 4 * LOGIT_UNIT  # and more in a manual, where the shortest line may matter
+_LONG_DOCUMENT: Final = 100_000  # characters, from which any page is read as a manual is
 _LONGEST_LINKED_ITEM: Final = 40
 _STRONGEST: Final = 200
 _SIZE_PER_WEIGHT: Final = 80
 _HEAVIEST: Final = 6
-DOUBT_BIAS: Final = 290  # for every block, if nothing on the page is likely
+_DOUBT_BIAS: Final = 290  # for every block, if nothing on the page is likely
 _LARGEST_RECORD: Final = 12  # blocks
 
 
@@ -48,9 +48,11 @@ def label(survey: Survey, manual_chance: i64) -> Group:
         return outline.whole
     logits = _pooled_logits(survey)
     _label_tree(outline, logits)
-    wholeness = max(manual_chance, min(outline.whole.kept_size * CERTAIN // LONG_DOCUMENT, CERTAIN))
+    wholeness = max(
+        manual_chance, min(outline.whole.kept_size * CERTAIN // _LONG_DOCUMENT, CERTAIN)
+    )
     region = _region(survey, 2 * wholeness > CERTAIN)
-    bias = REGION_BIAS + MANUAL_BIAS * wholeness * wholeness // (CERTAIN * CERTAIN)
+    bias = _REGION_BIAS + _MANUAL_BIAS * wholeness * wholeness // (CERTAIN * CERTAIN)
     is_started = False
     for index in range(region.first, region.end):
         candidate = candidates[index]
@@ -60,11 +62,11 @@ def label(survey: Survey, manual_chance: i64) -> Group:
             is_headline = candidate.is_linked() and candidate.size > _LONGEST_LINKED_ITEM
             is_item = candidate.block.frame is not None and not is_headline
             if is_item and _is_bare(candidate, region):
-                logits[index] += LIST_BIAS
+                logits[index] += _LIST_BIAS
             elif _is_bare_prose(candidate, region):
                 logits[index] = max(logits[index], i64(0))
         elif is_started and _is_side_note(candidate, region):
-            logits[index] += bias - REGION_BIAS
+            logits[index] += bias - _REGION_BIAS
     weigh_furniture(survey, region, logits, 2 * manual_chance > CERTAIN)
     _label_tree(outline, logits)
     for index in range(region.first, region.end):
@@ -114,7 +116,7 @@ def _pooled_logits(survey: Survey) -> vec[i64]:
     logits = zeros(count)
     parts = Tallies(count)
     doubt = _doubt(candidates)
-    bias = DOUBT_BIAS * doubt * doubt // (CERTAIN * CERTAIN)
+    bias = _DOUBT_BIAS * doubt * doubt // (CERTAIN * CERTAIN)
     for index in range(count):
         candidate = candidates[index]
         logits[index] = min(max(candidate.logit + bias, -_STRONGEST), i64(_STRONGEST))
@@ -161,7 +163,7 @@ def _label_tree(outline: Outline, logits: vec[i64]) -> None:
     for group in groups:
         if group.parent is not None:
             group.parent.gain += _passed_up(group.gain, group.parent)
-    outline.whole.is_kept = outline.whole.gain > KEEP_COST
+    outline.whole.is_kept = outline.whole.gain > _KEEP_COST
     for position in range(i64(len(groups)) - 2, -1, -1):
         group = groups[position]
         group.is_kept = _is_kept(group.gain, group.parent or group)
@@ -189,13 +191,13 @@ def _passed_up(gain: i64, parent: Group) -> i64:
     """A child can cost its parent no more than it costs to give the child the other label."""
     if _is_unit(parent):
         return min(max(gain, i64(-_UNIT_COST)), i64(_UNIT_COST))
-    return min(max(gain, i64(-DROP_COST)), i64(KEEP_COST))
+    return min(max(gain, i64(-_DROP_COST)), i64(_KEEP_COST))
 
 
 def _is_kept(gain: i64, parent: Group) -> bool:
     if _is_unit(parent):
         return gain > (-_UNIT_COST if parent.is_kept else _UNIT_COST)
-    return gain > (-DROP_COST if parent.is_kept else KEEP_COST)
+    return gain > (-_DROP_COST if parent.is_kept else _KEEP_COST)
 
 
 def _is_unit(group: Group) -> bool:

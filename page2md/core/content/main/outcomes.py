@@ -8,6 +8,7 @@ from mypy_extensions import i64
 from page2md.core.content import roles
 from page2md.core.content.main.model import CERTAIN, share
 from page2md.core.content.main.posts import is_speech
+from page2md.core.content.main.records import POST
 from page2md.core.content.main.survey import Survey
 
 _QUALITY: Final = """
@@ -25,17 +26,22 @@ THREAD_FEATURES: Final = _THREAD.split()
 _LONGEST_SPEECH: Final = 200  # one long post must not outvote the others
 
 
+def kept_beside_posts(survey: Survey) -> i64:
+    size: i64 = 0
+    for candidate in survey.outline.candidates:
+        size += candidate.size if candidate.is_kept() and candidate.record != POST else 0
+    return size
+
+
 def describe_posts(survey: Survey) -> vec[i64]:
     candidates, posts, whole = survey.outline.candidates, survey.posts, survey.outline.whole
     size: i64 = 0
     likely: i64 = 0
     first_chance: i64 = -1
     blocks: i64 = 0
-    kept_elsewhere = whole.kept_size
     for post in posts:
         blocks += post.end - post.first
         for candidate in candidates[post.first : post.end]:
-            kept_elsewhere -= candidate.size if candidate.is_kept() else 0
             if is_speech(candidate):
                 weight = min(candidate.size, i64(_LONGEST_SPEECH))
                 size += weight
@@ -50,7 +56,7 @@ def describe_posts(survey: Survey) -> vec[i64]:
             likely // (size + 1),
             first_chance,
             share(survey.posts_expected, whole.expected),
-            kept_elsewhere,
+            kept_beside_posts(survey),
             survey.prose_before[start] - survey.prose_before[title],
             start - survey.title,
             blocks // len(posts),

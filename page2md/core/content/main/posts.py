@@ -8,7 +8,7 @@ from mypy_extensions import i64
 from page2md.core.base.word_table import WordTable
 from page2md.core.content import roles
 from page2md.core.content.main import records
-from page2md.core.content.main.candidates import SHORTEST_PROSE, Candidate
+from page2md.core.content.main.candidates import SENTENCE, SHORTEST_PROSE, Candidate
 from page2md.core.content.main.outline import Outline
 from page2md.core.content.main.records import Counter, Record, smallest_with, widest_with_same
 from page2md.core.content.main.words import HAS_CLOCK, HAS_DATE, HAS_DIGITS
@@ -66,6 +66,9 @@ def is_speech(candidate: Candidate) -> bool:
     if candidate.container.nearby_roles & roles.AUTHOR and candidate.size < SHORTEST_PROSE:
         return False
     is_long = candidate.size >= SHORTEST_PROSE and not candidate.numbers & HAS_DATE
+    is_sentence = candidate.ending == SENTENCE and candidate.words > 4
+    if is_sentence and not candidate.numbers & HAS_CLOCK and not candidate.block.has_time:
+        return True
     return is_long or not candidate.numbers & (HAS_DIGITS | HAS_DATE)
 
 
@@ -179,7 +182,7 @@ def _fit_as_thread(
     dated: i64 = 0
     strength: i64 = 0
     size: i64 = 0
-    headlines: set[int] = set()
+    headlines: set[bytes] = set()
     for post in posts:
         key = candidates[post.key]
         spoken += 1 if speech.between(post.first, post.end) else 0
@@ -191,8 +194,10 @@ def _fit_as_thread(
         for index in range(post.first, post.end):
             candidate = candidates[index]
             likely += candidate.expected + candidate.prose // 4
-            if speech.between(post.first, index) == 0 and _is_headline(candidate, key):
-                headlines.add(candidate.fingerprint)
+            if speech.between(post.first, index):
+                continue
+            if _is_headline(candidate, key) or (not is_plain and _is_entry(candidate)):
+                headlines.add(candidate.block.text)
         size += min(likely, i64(_LONGEST_POST))
     are_teasers = len(headlines) > 1 and 4 * len(headlines) > 3 * count
     if 2 * spoken <= count or 2 * dated <= count or are_teasers:
@@ -204,6 +209,13 @@ def _fit_as_thread(
 
 def _is_quoted(key: Candidate) -> bool:
     return key.block.frame is not None and key.block.frame.kind == QUOTE
+
+
+def _is_entry(candidate: Candidate) -> bool:
+    """The heading of a dated entry, as in a changelog. A name is shorter, and a post has a time."""
+    if candidate.block.kind != HEADING or candidate.numbers & HAS_CLOCK:
+        return False
+    return candidate.words > 2 and 2 * candidate.title_words <= candidate.words
 
 
 def _is_headline(candidate: Candidate, key: Candidate) -> bool:

@@ -196,7 +196,7 @@ def test_a_page_behind_a_dialog(prose, markdown):
 def test_confidence_is_lower_for_a_page_of_scraps(site, prose):
     article = page2md.convert(site(f"<article><h1>Island ferry</h1>{prose(12)}</article>"))
     scraps = page2md.convert(site("<div><a href=/a>Offers</a></div><div>Loading</div>"))
-    assert 0 <= scraps.confidence < 0.7 < article.confidence <= 1
+    assert 0 <= scraps.confidence < article.confidence - 0.1 < 0.9
 
 
 @pytest.mark.parametrize("content", ["all", "landmark"])

@@ -21,7 +21,7 @@ BOARDS = {
     ),
     "in cells": (
         "<table><tr><td class=x1><div><b>{name}</b></div><div class=x4>Posts: 4{n}</div>"
-        "<td><div class=x5>3 May 2024, 9:4{n}</div><div class=message>{text}</div></table>"
+        "<td><div class=x5>3 May 2024, 9:4{n}</div><div id=post_message_{n}>{text}</div></table>"
     ),
     "in a list": (
         "<ol><li class=x0><p class=x1><a href=/u/{n}>{name}</a> 3 May 2024, 9:4{n}</p>"
