@@ -1,8 +1,7 @@
 """What is done with each entry, wherever that happens: one entry in, at most one record out."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal, TypeVar
 
@@ -57,12 +56,21 @@ class Tally:
         self.skips[skip.reason] = self.skips.get(skip.reason, 0) + 1
 
     def __add__(self, other: "Tally") -> "Tally":
-        total = Tally()
-        for name in (each.name for each in fields(self)):
-            ours, theirs = getattr(self, name), getattr(other, name)
-            is_count = isinstance(ours, int)
-            setattr(total, name, ours + theirs if is_count else {**Counter(ours) + Counter(theirs)})
-        return total
+        return Tally(
+            self.converted + other.converted,
+            self.empty + other.empty,
+            self.skipped + other.skipped,
+            self.failed + other.failed,
+            self.bytes_in + other.bytes_in,
+            self.bytes_out + other.bytes_out,
+            self.unchanged + other.unchanged,
+            _added(self.skips, other.skips),
+            _added(self.warnings, other.warnings),
+        )
+
+
+def _added(counts: dict[str, int], more: dict[str, int]) -> dict[str, int]:
+    return counts | {name: counts.get(name, 0) + count for name, count in more.items()}
 
 
 @dataclass(slots=True)

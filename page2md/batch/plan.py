@@ -22,9 +22,9 @@ from page2md.transfer.body import limited
 URL_WEIGHT = 100_000
 """What a URL counts as beside the bytes of files, to measure progress."""
 
-_TASK_SECONDS = 0.05  # long enough to hide a task's overhead, short enough to lose to a kill
+_TASK_SECONDS = 0.1  # long enough to hide a task's overhead, short enough to lose to a kill
 _SMALLEST_TASK = 16 << 10
-_LARGEST_RANGE = 2 << 20
+_LARGEST_RANGE = 4 << 20
 _LARGEST_ENTRIES = 512 << 10
 _ENTRY_WEIGHT = 4 << 10  # bounds the entries of a task, however small they are
 

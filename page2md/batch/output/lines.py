@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -45,24 +46,25 @@ class Lines(BatchOutput):
         self._file = open(target, "wb", 0, closefd=self.name != "-")  # noqa: SIM115
 
     def add(self, done: Done, state: State) -> State:
-        for chunk in done.output.chunks():
-            state = self._append(chunk, state)
+        state = self._append(done.output.chunks(), state)
         return replace(state, tally=state.tally + Tally(bytes_out=done.output.size))
 
     def finish(self, state: State) -> State:
         if self.compression and not state.size:  # an empty file is no valid gzip or zstd
-            return self._append(compressor(self.compression).flush(), state)
+            return self._append(iter([compressor(self.compression).flush()]), state)
         return state
 
     def close(self) -> None:
         self._file.close()
 
-    def _append(self, data: bytes, state: State) -> State:
-        rest = data
-        while rest:  # unbuffered, so that nothing is left to write after an error
-            rest = rest[self._file.write(rest) :]
-        checksum = crc32(data, state.checksum or 0)
-        return replace(state, size=state.size + len(data), checksum=checksum)
+    def _append(self, chunks: Iterator[bytes], state: State) -> State:
+        size, checksum = state.size, state.checksum or 0
+        for chunk in chunks:
+            size, checksum = size + len(chunk), crc32(chunk, checksum)
+            rest = chunk
+            while rest:  # unbuffered, so that nothing is left to write after an error
+                rest = rest[self._file.write(rest) :]
+        return replace(state, size=size, checksum=checksum)
 
 
 class LinesFile(Lines, StoredOutput):
@@ -134,11 +136,12 @@ class LinesFile(Lines, StoredOutput):
         if self._path.stat().st_size != state.size:  # or its date would change for nothing
             self._file.truncate(state.size)
 
-    def _append(self, data: bytes, state: State) -> State:
-        if not state.size:
-            state = replace(state, opening=data[:_OPENING_SIZE].hex())
+    def _append(self, chunks: Iterator[bytes], state: State) -> State:
+        if not state.size and (first := next(chunks, b"")):
+            state = replace(state, opening=first[:_OPENING_SIZE].hex())
             self.save(replace(self._saved, opening=state.opening))
-        return super()._append(data, state)
+            chunks = chain([first], chunks)
+        return super()._append(chunks, state)
 
     def _chunks(self, size: int) -> Iterator[bytes]:
         self._file.seek(0)

@@ -12,10 +12,12 @@ from page2md.batch.output.base import BatchOutput, StoredOutput
 from page2md.batch.output.state import State, refusal
 from page2md.errors import Error, OptionError
 
-# The seconds between saves, and so the most work that a kill can undo. Slow saves come less often.
+# The seconds between saves, and so the most work that a kill can undo. The wait grows as the run
+# goes on, and where saving is slow.
 _SHORTEST_WAIT = 0.1
 _LONGEST_WAIT = 1.0
-_SAVE_SHARE = 0.05
+_SHARE_AT_RISK = 0.25  # of the run so far
+_SHARE_OF_SAVING = 0.05
 _MOST_HELD = 100  # tasks in which every page failed
 
 
@@ -61,6 +63,7 @@ class BatchWriter:
         self._output = output
         self._stored = output if isinstance(output, StoredOutput) else None
         self._written = replace(fresh, began=time.time_ns(), is_update=mode.updates)
+        self._opened_at = time.monotonic()
         self._save_at = 0.0
         self._is_whole = True  # false while the output is in the middle of a change
         self._held: list[Done] | None = None
@@ -165,9 +168,8 @@ class BatchWriter:
             self._stored.save(self._written)
             self._is_whole = True
             now = time.monotonic()
-            self._save_at = now + min(
-                max((now - began) / _SAVE_SHARE, _SHORTEST_WAIT), _LONGEST_WAIT
-            )
+            wait = max((now - self._opened_at) * _SHARE_AT_RISK, (now - began) / _SHARE_OF_SAVING)
+            self._save_at = now + min(max(wait, _SHORTEST_WAIT), _LONGEST_WAIT)
 
     @contextmanager
     def _errors_named(self) -> Iterator[None]:

@@ -18,13 +18,18 @@ from page2md.batch.workers.tasks import Payload, Report, Task, receive, send
 from page2md.batch.workers.worker import journal_line
 from page2md.errors import Error, OptionError
 
+if sys.platform == "linux":
+    import fcntl
+
 TaskResult = tuple[Report, Payload]
 
 # Not multiprocessing: fork is unsafe beside threads, and spawn runs the caller's script again.
 _START = (
-    "import sys; sys.path[:] = sys.argv[1:]; from page2md.batch.workers.worker import main; main()"
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:];"
+    "from page2md.batch.workers.worker import main; main()"
 )
 _MEMORY = 1 << 20  # for the payloads of all tasks under way, and as much for their results
+_PIPE_SIZE = 256 << 10  # so that a worker hands over a message without waiting
 _MAX_DEATHS_IN_PLACE = 3  # with its page left out, a worker that still dies has another reason
 
 
@@ -53,6 +58,9 @@ class _Worker:
             stderr=self._journal,
             process_group=0,  # Ctrl-C is for the parent, which ends the workers
         )
+        if sys.platform == "linux" and self.process.stdout:
+            with suppress(OSError):  # a user has only so much room for pipes
+                fcntl.fcntl(self.process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
 
     def perform(self, message: object, payload: Payload | None, output: Payload) -> Report:
         tasks, reports = self.process.stdin, self.process.stdout

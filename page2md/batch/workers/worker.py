@@ -4,6 +4,7 @@ It never touches the output, so it can die at any moment. Its stderr is a file o
 the start of which it notes the number of the page in hand.
 """
 
+import gc
 import mmap
 import os
 import pickle
@@ -18,10 +19,10 @@ from page2md.batch.sources.entries import Entry, StoredPage
 from page2md.batch.time_limit import WorkerTimeLimit
 from page2md.batch.workers.tasks import EntriesTask, Payload, RangeTask, Report, Task, receive, send
 from page2md.errors import Error
-from page2md.transfer.byte_stream import CHUNK
 from page2md.transfer.compression import Compression, compressor
 
 _PAYLOAD_MEMORY = 1 << 20  # more than a task of ordinary pages
+_SENT_AT_ONCE = 128 << 10  # each message wakes the parent, which may share this core
 
 
 def journal_line(page: int) -> bytes:
@@ -49,7 +50,7 @@ class _TaskOutput:
     def write(self, data: bytes) -> None:
         self.size += len(data)
         self._pending += self._compressor.compress(data) if self._compressor else data
-        if len(self._pending) >= CHUNK:
+        if len(self._pending) >= _SENT_AT_ONCE:
             self._send()
 
     def finish(self) -> None:
@@ -68,6 +69,8 @@ def main() -> None:
     threading.Thread(target=_end_with_parent, args=[os.getppid()], daemon=True).start()
     job = pickle.load(tasks)
     journal = _mapped_journal()
+    gc.freeze()  # what was imported stays, so collections need not look at it
+    gc.enable()
     while True:
         payload = Payload(job.options.limits, _PAYLOAD_MEMORY)
         try:
