@@ -9,7 +9,6 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
-from itertools import islice
 from queue import SimpleQueue
 
 from page2md.batch.intake import intake
@@ -43,7 +42,7 @@ def run(
 ) -> Generator[Done, None, None]:
     """Convert all of `inputs` that lies after `start`. Closing the generator ends the workers."""
     with ExitStack() as resources:
-        items = intake(islice(inputs, start.file, None), job, settings, resources)
+        items = intake(inputs, job, settings, resources, start.file)
         yield from perform(items, job, jobs, start)
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from urllib.parse import unquote
 
 from page2md.batch.job import Job
 from page2md.batch.sources.entries import LEFT_OUT, Entry
 from page2md.batch.sources.files import File
 from page2md.batch.sources.kinds import kind_by_name, suffix_of
-from page2md.batch.urls import with_urls_fetched
+from page2md.batch.urls import with_header_origin, with_urls_fetched
 from page2md.net.settings import FetchSettings, without_password
 
 _LAST_SEGMENT = re.compile(r"[^/]*//[^/?#]*[^?#]*/([^/?#]*)")
@@ -19,11 +20,17 @@ _REFUSED_SUFFIXES = ("wet", "wat", "arc")  # opening these gives the error that 
 
 
 def intake(
-    inputs: Iterable[File | str], job: Job, settings: FetchSettings, resources: ExitStack
+    inputs: Iterable[File | str],
+    job: Job,
+    settings: FetchSettings,
+    resources: ExitStack,
+    start: int = 0,
 ) -> Iterator[File | Iterator[Entry]]:
+    """From the input with the index `start`. Those before it still decide where headers go."""
+    inputs, settings = with_header_origin(inputs, settings)
     items = (
         _of_file(item, job) if isinstance(item, File) else _of_url(item, job, settings)
-        for item in inputs
+        for item in islice(inputs, start, None)
     )
     return with_urls_fetched(items, job.options, settings, resources)
 

@@ -22,8 +22,10 @@ TITLES = [f"Page {number}" for number in range(12)]
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         server = self.server
+        server.tokens.append(self.headers["X-Token"])
         if "missing" in self.path:
-            return self.send_error(404)
+            self.send_error(404)
+            return
         wanted = self.headers["Range"] if server.takes_ranges else None
         start = int(wanted[6:-1]) if wanted else 0
         server.starts.append(start)
@@ -51,10 +53,22 @@ def server(warc):
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.data, server.etag, server.starts = warc.pack(records), '"one"', []
         server.takes_ranges, server.breaks_after = True, 1 << 30
+        server.tokens = []
         server.url = f"http://127.0.0.1:{server.server_port}/"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_headers_go_only_to_the_first_site(server, jobs):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as other:
+        other.tokens = []
+        threading.Thread(target=other.serve_forever, args=[0.01], daemon=True).start()
+        urls = [f"http://127.0.0.1:{each.server_port}/missing.tar" for each in (server, other)]
+        records = [*page2md.convert_many(urls, jobs, headers={"X-Token": "secret"}, **LOOPBACK)]
+        other.shutdown()
+    assert (len(records), server.tokens, other.tokens) == (2, ["secret"], [None])
 
 
 def test_a_broken_download_goes_on_where_it_stopped(server):
