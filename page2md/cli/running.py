@@ -89,10 +89,10 @@ def changed_settings(*groups: Any) -> dict[str, str]:
     }
 
 
-def _check_stats_file(name: str, output: str) -> None:
+def _check_stats_file(name: str, output: BatchOutput) -> None:
     """A summary replaces only an earlier one, so that it can never cost an input or a result."""
-    path, results = Path(os.path.realpath(name)), Path(os.path.realpath(output))
-    if path == results:
+    path, results = Path(os.path.realpath(name)), Path(os.path.realpath(output.name))
+    if path == results or (isinstance(output, StoredOutput) and str(path) in output.own_paths):
         raise OptionError(f"{name} cannot hold both the results and the summary")
     if path.is_dir() or not (path.parent.is_dir() or results.is_relative_to(path.parent)):
         raise OptionError(f"--stats needs a file in a folder that exists, not {name}")
@@ -121,7 +121,7 @@ class BatchRun:
         self._job = Job(options, form, max_bytes, compression, flags.globs, flags.page_timeout)
         check_options(options)
         if flags.output.stats_file:
-            _check_stats_file(flags.output.stats_file, flags.output.name)
+            _check_stats_file(flags.output.stats_file, self.output)
         self.earlier = earlier_state(self.output, flags.output.mode)
 
     def perform(self, source: PageSource, jobs: int, settings: dict[str, str]) -> int:

@@ -22,7 +22,7 @@ FORMS = {
     "mhtml": b"Content-Type: multipart/related; boundary=b\n\n--b\nContent-Type: text/html\n"
     b"Content-Transfer-Encoding: quoted-printable\n\n%b\n--b--\n",
 }
-MEGABYTES = 60 if page2md.COMPILED else 1
+MEGABYTES = 24 if page2md.COMPILED else 1  # one copy of it would pass the limit
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts memory as Linux does")

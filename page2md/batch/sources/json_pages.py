@@ -135,7 +135,8 @@ def _parsed(text: str) -> Any:
     try:
         return json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid JSON: {getattr(error, 'msg', error)}") from error
+        reason = re.sub("( starting)? at$", "", str(getattr(error, "msg", error)))
+        raise InputError(f"not valid JSON: {reason}") from error
 
 
 def _encoded(html: str) -> bytes:

@@ -27,6 +27,8 @@ class FileKind(Enum):
     FEED = "a feed", "use page2md crawl with its URL"
     MARKDOWN = "Markdown", "it needs no converting"
     CODE = "CSS, JavaScript or CSV", "if it is HTML after all, name it .html"
+    XML = "XML of another kind than XHTML", "if it is HTML after all, name it .html"
+    TEXT = "plain text", "give a list to --files-from; if it is HTML after all, name it .html"
 
     @property
     def refusal(self) -> str:
@@ -43,6 +45,7 @@ _TEXT_BY_SUFFIX = {
     "json": FileKind.JSON,
     **dict.fromkeys(("md", "mdx", "markdown", "mdown", "mkd"), FileKind.MARKDOWN),
     **dict.fromkeys(("css", "js", "mjs", "csv", "tsv"), FileKind.CODE),
+    **dict.fromkeys(("xml", "svg", "opml", "xsl", "xsd"), FileKind.XML),
 }
 _BY_SUFFIX = {
     "warc": FileKind.WARC,
@@ -66,7 +69,7 @@ _BY_CONTENT = {
     FileKind.EPUB: rb"PK\x03\x04.{26}mimetype.{0,64}application/epub\+zip",
     FileKind.ZIP: rb"PK(\x03\x04|\x05\x06)",
     FileKind.TAR: rb".{257}ustar(\0|  \0)",
-    FileKind.MHTML: _MIME_TYPE + rb"(multipart/related|text/html|application/xhtml)",
+    FileKind.MHTML: _MIME_TYPE + rb"(multipart/|text/html|application/xhtml)",
     FileKind.SITEMAP: _PROLOG + rb"<(\w+:)?(urlset|sitemapindex)[\s>/]",
     FileKind.FEED: _PROLOG
     + rb"<(rss|(\w+:)?feed|rdf:RDF)[\s>]|\s*\{\s*\"version\":\s*\"https:\\?/\\?/jsonfeed",
@@ -74,12 +77,13 @@ _BY_CONTENT = {
 }
 _PATTERNS = {kind: re.compile(pattern, re.DOTALL) for kind, pattern in _BY_CONTENT.items()}
 _HTML = re.compile(
-    rb"\s*+(?:<\?xml[^>]*+>\s*+)?+(?:(?><!--.*?-->)\s*+)*+"
+    rb"\s*+(?:(?><\?xml[^>]*+>|<!--.*?-->)\s*+)*+"
     rb"<(?:!doctype\s+html|(html|head|body)[\s>/]|(meta|title|link|script|style|iframe|main|article"
     rb"|section|header|nav|div|table|font|center|h[1-6]|ul|ol|pre|span|img|br|a|b|p)[\s>/])",
     re.IGNORECASE | re.DOTALL,
 )
 _TAG = re.compile(rb"<[a-zA-Z][a-zA-Z0-9]*[\s>/]")
+_NOT_PLAIN = re.compile(rb"\A%PDF|<[!?]|[\0-\x08\x0e-\x1a]")
 _URL_LINE = re.compile(rb"(?i)https?://[^\s<>]+")
 _PATH_LINE = re.compile(
     rb"(?i)([^<>\s/]*/[^<>]*|[^<>\s]+)\.([sx]?html?|mht(ml)?|warc|wacz|wet|wat)(\.(gz|zst))?"
@@ -121,7 +125,8 @@ def kind_of(content: bytes, name: str) -> FileKind | None:
 def _kind_of_text(content: bytes, name: str) -> FileKind | None:
     if named := _TEXT_BY_SUFFIX.get(suffix_of(name.partition("?")[0])):
         return None if has_page_name(name) else named
-    if has_page_name(name) or _TAG.search(content):
+    # Markdown such as llms.txt may well have tags.
+    if has_page_name(name) or (_TAG.search(content) and suffix_of(name) != "txt"):
         return None
     lines = content.replace(b"\0", b"\n").splitlines()
     whole_lines = lines[:-1] if len(content) > HEAD // 4 and len(lines) > 1 else lines
@@ -146,6 +151,11 @@ def has_page_name(name: str) -> bool:
 
 def looks_like_html(content: bytes) -> bool:
     return _HTML.match(_narrowed(content)) is not None
+
+
+def is_plain_text(content: bytes) -> bool:
+    """Lines with no markup, which HTML would run together. The conversion refuses binary data."""
+    return b"\n" in content.strip() and not (_TAG.search(content) or _NOT_PLAIN.search(content))
 
 
 def is_attribute_file(name: str) -> bool:

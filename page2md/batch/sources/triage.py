@@ -12,11 +12,12 @@ from page2md.batch.sources.kinds import (
     has_page_name,
     is_attribute_file,
     is_page,
+    is_plain_text,
     kind_by_name,
     kind_of,
     suffix_of,
 )
-from page2md.transfer.byte_stream import ByteStream
+from page2md.transfer.byte_stream import ByteStream, Damage
 from page2md.transfer.compression import codec_of, peek_head
 
 ZIPS = (FileKind.ZIP, FileKind.EPUB)
@@ -27,14 +28,25 @@ def reading_of(file: File, raw: ByteStream) -> FileKind | Skipped | None:
     head = peek_head(raw, HEAD)
     content = content_of(head)
     kind = kind_of(content, file.name)
+    is_archive = kind in (FileKind.WARC, FileKind.TAR, *ZIPS) and not is_attribute_file(file.name)
+    if not head and (is_archive or (file.is_pipe and not file.is_found)):
+        raise Damage("the input is empty")  # as a download that failed leaves it
     if not file.is_found:
-        is_unreadable = not content and codec_of(head) and not has_page_name(file.name)
-        return kind or (FileKind.WARC if is_unreadable else None)  # only a WARC can be recovered
+        return kind or _unknown_kind(file, head, content)
     if _holds_pages(file, kind, content, raw):
         return kind
     if raw.postponed:  # no one will read on to it
         raise raw.postponed
     return NOT_HTML
+
+
+def _unknown_kind(file: File, head: bytes, content: bytes) -> FileKind | None:
+    """For a file that the user named, and that shows no kind: it is a page unless it cannot be."""
+    if has_page_name(file.name):
+        return None
+    if not content and codec_of(head):
+        return FileKind.WARC  # its start is damaged, and only a WARC can be recovered
+    return FileKind.TEXT if is_plain_text(content) and not file.is_pipe else None
 
 
 def _holds_pages(file: File, kind: FileKind | None, content: bytes, raw: ByteStream) -> bool:
@@ -55,5 +67,6 @@ def _holds_pages(file: File, kind: FileKind | None, content: bytes, raw: ByteStr
             return named in ZIPS
         case FileKind.MHTML:
             is_named = named is kind or has_page_name(file.name)
-            return is_named or b"multipart/related" in content.lower()
+            is_mail = suffix_of(file.name) == "eml"
+            return is_named or (b"multipart/related" in content.lower() and not is_mail)
     return kind in (FileKind.WARC, FileKind.TAR, FileKind.ARC)

@@ -165,6 +165,12 @@ def test_warnings_and_skips_reach_the_summary_the_stats_and_the_index(batch, res
     assert json.loads(Path("stats.json").read_text())["warnings"] == {}
 
 
+@pytest.mark.parametrize("name", ["crawl.warc.gz", "o.jsonl", ".o.jsonl.resume"])
+def test_the_stats_replace_no_input_and_no_result(batch, crawl, name):
+    status, said = batch(crawl, "-o", "o.jsonl", "--stats", name)
+    assert (status, name in said, os.listdir()) == (2, True, [crawl])
+
+
 @pytest.mark.parametrize("out", ["o.jsonl", "out/"])
 @pytest.mark.parametrize("inputs", [["typo"], ["crawl.warc.gz", "typo"], ["nothing"]])
 def test_a_wrong_input_replaces_nothing(batch, results, crawl, out, inputs):

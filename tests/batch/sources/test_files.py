@@ -67,7 +67,7 @@ def test_a_mirror_in_a_folder_is_read_in_the_order_of_names(tmp_path, zip_of):
     assert ids == sorted(ids) == [record["input"] for record in records]
 
 
-def test_a_named_file_is_a_page_whatever_it_looks_like(read):
+def test_a_named_file_is_a_page_without_looking_like_one(read):
     assert read(b"just text", "notes.txt")[0]["markdown"] == "just text\n"
     assert read(b'{"a": 1}', "page.html")[0]["status"] == "ok"
     assert read(b"", "page.html")[0]["status"] == "empty"

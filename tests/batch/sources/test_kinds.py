@@ -21,6 +21,12 @@ NOT_PAGES = [
     ("site.css", "p { color: red }", "CSS"),
     ("notes.md", "Tides", "Markdown"),
     ("x", "# Tides\n\nTwo a day.\n", "Markdown"),
+    ("llms.txt", "# Tides\n\nUse <b>bold</b>.\n", "Markdown"),
+    ("dump.xml", XML + "<mediawiki><page><title>Tides</title>", "XML.*name it .html"),
+    ("logo.svg", "<svg><text>Tides</text></svg>", "XML"),
+    ("a.cdxj", 'test,a)/ 20260102 {"url": "https://a.test/"}\n' * 2, "plain text"),
+    ("hosts.txt", "a.test/tides\nwww.b.test 12\n", "plain text.*--files-from"),
+    ("README", "Tides\n=====\n\nBy <ada@a.test>\n", "plain text"),
 ]
 
 
@@ -30,6 +36,26 @@ def test_what_is_no_page_says_what_it_is(read, name, text, message):
     for form in (data, gzip.compress(data), text.encode("utf-8-sig"), text.encode("utf-16")):
         (record,) = read(form, name)
         assert re.search(message, record["error"])
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.html", b"Tides"),
+        ("a.txt", b"Saved today\n<p>Tides"),
+        ("page", b"<!--" + b"-" * 5000 + b"--><p>Tides"),
+        ("a.xml", XML.encode() + b"<!DOCTYPE html><html><body><p>Tides</p></body></html>"),
+    ],
+    ids=range(4),
+)
+def test_a_page_with_an_odd_start_or_name_is_converted(read, name, data):
+    assert read(data, name)[0]["markdown"].endswith("Tides\n")
+
+
+def test_what_a_failed_download_leaves_is_an_error(read, piped, zip_of):
+    found = [read(b"", name) for name in ("a.warc", "a.warc.gz", "a.wacz", "a.tgz")]
+    for (record,) in (*found, read(zip_of({"a.warc.gz": b""})), piped(b"")):
+        assert record["error"].endswith("the input is empty")
 
 
 def test_archives_are_for_batch(warc, tar_of, zip_of, three):

@@ -73,6 +73,15 @@ def test_one_part(read, zip_of, encoding):
         assert [record["markdown"] for record in records] == ["Café\n"]
 
 
+def test_a_mail_gives_its_html_if_it_is_named(read, zip_of):
+    mail = EmailMessage()
+    mail.set_content("Plain")
+    mail.add_alternative("<p>Café", subtype="html")
+    mail.get_payload()[1].add_related(b"", "image", "png")
+    assert read(mail.as_bytes(), "a.eml")[0]["markdown"] == "Café\n"
+    assert read(zip_of({"a.eml": mail.as_bytes()})) == []
+
+
 @pytest.mark.parametrize("coding", ["base64", "quoted-printable", "8bit"])
 @pytest.mark.parametrize("start", ["<root>", "<absent>"])
 def test_what_the_email_library_writes(coding, start):

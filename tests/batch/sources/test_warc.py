@@ -212,8 +212,8 @@ def test_a_body_past_its_limit(warc, read):
     )
 
 
-def test_an_empty_warc_has_no_records_and_an_arc_is_refused(read):
-    assert read(b"", "a.warc") == read(gzip.compress(b""), "a.warc.gz") == []
+def test_a_warc_may_have_no_records_and_an_arc_is_refused(read):
+    assert read(gzip.compress(b""), "a.warc.gz") == []
     assert "warcio recompress" in read(b"filedesc://a.arc 0.0.0.0 2008 text/plain 0\n")[0]["error"]
 
 
