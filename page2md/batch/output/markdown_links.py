@@ -25,6 +25,9 @@ _TOKEN = re.compile(_TOKEN_FORM % (rb".", _PLAIN_LABEL, _DESTINATION))
 _IN_CELL = rb"(?:[^|]|(?<=\\)\|)"  # in a table, code ends with its cell
 _ROW_TOKEN = re.compile(_TOKEN_FORM % (_IN_CELL, _PLAIN_LABEL, _DESTINATION))
 
+_FENCE_MARK = re.compile(rb"```|~~~")
+_OPENING, _CLOSING, _TICK, _TILDE, _PIPE = b"[]`~|"  # `in` finds a number faster than bytes
+
 _LONGEST_LINE = 256 << 10  # a longer one is taken in parts
 _LONGEST_TOKEN = 128 << 10
 _MOST_NESTED = 32
@@ -59,7 +62,11 @@ class _Scanner:
         elif not text:
             self._brackets.clear()
             return text
-        elif b"[" in text or b"]" in text or b"```" in text or b"~~~" in text:
+        elif (
+            _OPENING in text
+            or _CLOSING in text
+            or ((_TICK in text or _TILDE in text) and _FENCE_MARK.search(text))
+        ):
             self._begin_line(text)
         else:
             return text
@@ -81,7 +88,7 @@ class _Scanner:
         elif fence := _FENCE.match(text):
             self._fence = fence[1]
         elif self._is_ours or not text.lstrip(b">").startswith((b"    ", b"\t")):
-            self._token = _ROW_TOKEN if b"|" in text and _ROW.match(text) else _TOKEN
+            self._token = _ROW_TOKEN if _PIPE in text and _ROW.match(text) else _TOKEN
 
     def _scan(self, text: bytes, stop: int) -> tuple[bytes, bytes]:
         parts: list[bytes] = []
