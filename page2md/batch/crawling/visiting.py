@@ -20,7 +20,7 @@ from page2md.batch.crawling.shared import SharedFrontier
 from page2md.batch.crawling.sitemap_walker import FAILURES, SitemapWalker
 from page2md.batch.crawling.sitemaps import HEAD_SIZE, NotASitemapError, is_sitemap
 from page2md.batch.sources.entries import LEFT_OUT, NOT_HTML, Entry, Fault, Skipped, StoredPage
-from page2md.errors import FetchError
+from page2md.errors import FetchError, FetchProtectionError
 from page2md.net.files import TEMPORARY, read_chunks, writing_to
 from page2md.net.http.answers import NotHtmlError, NotModified, gone_status
 from page2md.net.http.client import Hop
@@ -151,7 +151,9 @@ class Visitor:
         folder = os.fspath(self._options.limits.spill_dir or "") or None
         body = files.enter_context(SpooledTemporaryFile(_BODY_MEMORY, dir=folder))  # noqa: SIM115
         provenance = self._politeness.with_retries(partial(self._save, visited, body))
-        self._arrive_at(visited, provenance.url or "")  # a browser follows redirects on its own
+        if provenance.via == "rendered" and provenance.url:  # it followed redirects on its own
+            self._refuse_login(visited.lead.url, URL(provenance.url))
+            self._arrive_at(visited, provenance.url)
         is_start = self._shared.bounds is None
         if provenance.via == "markdown" and visited.url.lower().endswith(".txt") and not is_start:
             raise _Passed(NOT_HTML)
@@ -180,24 +182,25 @@ class Visitor:
 
     @contextmanager
     def _before_request(self, visited: VisitedLead, hop: Hop) -> Iterator[Mapping[str, str]]:
-        if hop.is_temporary and self._is_barred(visited.lead.url, hop.url):
-            raise FetchError("it redirects for now, as a page behind a login does")
+        if hop.is_temporary:
+            self._refuse_login(visited.lead.url, hop.url)
         self._arrive_at(visited, hop.url.href)
         earlier = self._earlier(visited.url)
         with self._politeness.visit(hop):
             yield conditions_from(earlier.validators) if earlier else {}
 
-    def _is_barred(self, address: str, target: URL) -> bool:
-        """Whether a page of the earlier run now leads out of the crawl, or to /login?next=/page.
+    def _refuse_login(self, address: str, target: URL) -> None:
+        """Fail a page of the earlier run that now leads out of the crawl, or to /login?next=/page.
 
-        It has then only failed, and an update must not remove it.
+        An update keeps a page that failed, and would remove one that moved.
         """
         with self._shared.frontier() as frontier:
-            if not frontier.earlier_page(address):
-                return False
+            if address == address_of(target.href) or not frontier.earlier_page(address):
+                return
             bounds = self._shared.bounds or Bounds(frontier.get("earlier_folder"))
         is_asked_back = unquote(URL(address).pathname) in unquote(unquote(target.search))
-        return is_asked_back or not bounds.address_within(target.href)
+        if is_asked_back or not bounds.address_within(target.href):
+            raise FetchProtectionError("it now redirects, as a page behind a login does")
 
     def _arrive_at(self, visited: VisitedLead, url: str) -> None:
         if url == visited.url:

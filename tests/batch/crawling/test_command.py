@@ -155,6 +155,7 @@ def test_a_page_behind_a_login_is_kept_and_one_that_moved_away_is_not(login, sit
     site.redirect("/docs/a", login), site.redirect("/docs/b", "/blog/b", 301)
     assert "behind a login" in run("--update", status=1).stderr
     assert (before := files(kb)).keys() == {"index.md", "a.md"}
+    run("--update", "--render", "auto", "--min-words", 0, status=1)
     site.redirect("/docs/", "/login"), tagged("/login", "Sign in")
     run("--update", status=1)
     assert files(kb) == before
