@@ -15,9 +15,9 @@ from page2md.batch.intake import intake
 from page2md.batch.job import Job
 from page2md.batch.plan import PlannedTask, Planner, Position
 from page2md.batch.sources.entries import Entry
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
+from page2md.batch.workers.messages import Payload, RangeTask, TaskReport
 from page2md.batch.workers.pool import Pool, TaskResult
-from page2md.batch.workers.tasks import Payload, RangeTask, Report
 from page2md.net.settings import FetchSettings
 
 _BEGINNING = Position()
@@ -27,7 +27,7 @@ _BEGINNING = Position()
 class Done:
     """`progress` is the bytes of input up to `position`, from the file that the run began with."""
 
-    report: Report
+    report: TaskReport
     output: Payload
     position: Position
     progress: int

@@ -15,8 +15,8 @@ from page2md.batch.engine import run
 from page2md.batch.intake import intake
 from page2md.batch.job import Job, Tally
 from page2md.batch.sources.entries import MAX_BODY
-from page2md.batch.sources.files import File
 from page2md.batch.sources.globs import Globs
+from page2md.batch.sources.input_file import File
 from page2md.batch.sources.listing import Listing
 from page2md.batch.sources.opening import OpenFile
 from page2md.batch.time_limit import PAGE_TIMEOUT

@@ -12,10 +12,10 @@ from pathlib import Path
 from zlib_ng.zlib_ng import crc32
 
 from page2md.batch.sources.entries import Entry, StoredPage
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 from page2md.batch.sources.opening import OpenFile
 from page2md.batch.sources.warc_file import RemoteWarc, WarcFile
-from page2md.batch.workers.tasks import EntriesTask, Payload, RangeTask, Task
+from page2md.batch.workers.messages import EntriesTask, Payload, RangeTask, Task
 from page2md.errors import InputError, LimitError, OptionError
 from page2md.transfer.body import limited
 

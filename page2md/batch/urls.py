@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from page2md.batch.sources.entries import Entry, Fault, StoredPage
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 from page2md.errors import Error, FetchError, OptionError
 from page2md.net.settings import FetchSettings
 from page2md.options import Options

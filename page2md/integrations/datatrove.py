@@ -10,7 +10,7 @@ from page2md.api.checking import check_options
 from page2md.api.records import Record
 from page2md.batch.job import Job, Tally
 from page2md.batch.sources.entries import MAX_BODY
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 from page2md.batch.sources.listing import check_root_url
 from page2md.batch.sources.opening import parts_of
 from page2md.batch.time_limit import PAGE_TIMEOUT

@@ -29,7 +29,7 @@ else:
 
 with atheris.instrument_imports(include=["page2md.batch.sources", "page2md.transfer"]):
     from page2md.batch.sources.entries import Entry, Fault, StoredPage
-    from page2md.batch.sources.files import File
+    from page2md.batch.sources.input_file import File
     from page2md.batch.sources.members import Members
     from page2md.batch.sources.opening import parts_of
     from page2md.batch.sources.warc_file import WarcFile

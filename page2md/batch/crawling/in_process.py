@@ -6,7 +6,7 @@ from page2md.batch.engine import Done
 from page2md.batch.job import Job, Outcome, Tally
 from page2md.batch.plan import Position
 from page2md.batch.sources.entries import Entry, Fault, StoredPage
-from page2md.batch.workers.tasks import Payload, Report
+from page2md.batch.workers.messages import Payload, TaskReport
 from page2md.transfer.compression import compressor
 
 _OUTPUT_MEMORY = 1 << 20
@@ -17,7 +17,7 @@ def perform_here(
 ) -> Generator[Done, None, None]:
     """As `engine.perform` does, for items of one entry each."""
     for number, entries in enumerate(items, start.file + 1):
-        report, output = Report(), Payload(job.options.limits, _OUTPUT_MEMORY)
+        report, output = TaskReport(), Payload(job.options.limits, _OUTPUT_MEMORY)
         for entry in job.chosen(entries, report.tally):
             report.outcomes.append((_write(job, entry, output, report.tally), output.size))
         yield Done(report, output, Position(number), number)

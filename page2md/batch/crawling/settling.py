@@ -24,7 +24,7 @@ from page2md.batch.crawling.visiting import COPY, OUTSIDE, VisitedLead
 from page2md.batch.engine import Done
 from page2md.batch.job import Job, Outcome, Tally
 from page2md.batch.sources.entries import LEFT_OUT, Skipped
-from page2md.batch.workers.tasks import Payload, Report
+from page2md.batch.workers.messages import Payload, TaskReport
 from page2md.findings import PageLeads
 from page2md.net.http.client import MAX_REDIRECTS
 from page2md.page import PageInfo, Provenance
@@ -33,7 +33,7 @@ from page2md.page import PageInfo, Provenance
 _NOTICE_SECONDS = 30
 _NOTICE_CHARS = 500
 
-Verdict = Skipped | Report | None
+Verdict = Skipped | TaskReport | None
 """What stands for the visit in the output. With None, it is what the worker made."""
 
 
@@ -51,7 +51,7 @@ class Settler:
         if isinstance(verdict, Skipped):
             tally = Tally()
             tally.count_skip(verdict)
-            verdict = Report(tally)
+            verdict = TaskReport(tally)
         if verdict:
             done = replace(done, report=verdict, output=Payload(self._job.options.limits, 0))
         result: LeadEnd = "gone" if visited.kind == "gone" else "passed"
@@ -63,7 +63,7 @@ class Settler:
             self._set_bounds(self._bounds_of_listed(visited.url), visited)
             self._frontier.set("has_read_sitemaps", True)
             self.follow_listed(visited.lead.number)
-            return Report()
+            return TaskReport()
         if visited.kind == "unchanged":
             earlier = self._frontier.earlier_page(visited.url)
             assert earlier
@@ -71,7 +71,7 @@ class Settler:
             earlier.validators = dict(visited.validators) or earlier.validators
             kept = Outcome(Provenance(earlier.url, url=earlier.url), "unchanged")
             verdict = self._judge_page(visited, earlier, is_markdown=False)
-            return verdict or Report(Tally(unchanged=1), [(kept, 0)])
+            return verdict or TaskReport(Tally(unchanged=1), [(kept, 0)])
         if not done.report.outcomes:
             self._name_hops(visited, visited.url)
             return None
@@ -110,7 +110,7 @@ class Settler:
             # The page is to be recorded under its canonical address, if it is the same there.
             frontier.add_leads([canonical], lead.depth, lead.detours, lead.number)
             frontier.add_leads([lead.url], lead.depth, lead.detours, lead.number, is_repeat=True)
-            return Report()
+            return TaskReport()
         self._follow(page.links, visited, 0)
         self._name_hops(visited, page.url)
         if not self._shared.globs.allows(page.url):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from page2md.batch.plan import URL_WEIGHT
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from page2md.batch.sources.entries import StoredPage
 from page2md.batch.sources.extents import temporary_file
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 from page2md.batch.sources.json_values import json_values, string_content
 from page2md.batch.sources.kinds import content_of, suffix_of
 from page2md.errors import InputError, LimitError

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 from page2md.batch.sources.entries import Skipped
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 from page2md.batch.sources.kinds import has_page_name, kind_by_name
 from page2md.core.html.urls import is_base_url
 from page2md.errors import OptionError

@@ -16,7 +16,7 @@ from typing import IO
 from page2md.batch.sources.entries import Entry, Skipped, StoredPage
 from page2md.batch.sources.epub import Book
 from page2md.batch.sources.extents import Extent, copied, temporary_file
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 from page2md.batch.sources.json_pages import json_pages
 from page2md.batch.sources.kinds import (
     HEAD,

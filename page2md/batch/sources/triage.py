@@ -3,7 +3,7 @@
 import re
 
 from page2md.batch.sources.entries import NOT_HTML, Skipped
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 from page2md.batch.sources.json_pages import holds_html
 from page2md.batch.sources.kinds import (
     HEAD,

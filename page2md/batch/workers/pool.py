@@ -14,14 +14,14 @@ from pathlib import Path
 
 from page2md.batch.job import Job
 from page2md.batch.time_limit import TIMED_OUT_STATUS, TOO_SLOW
-from page2md.batch.workers.tasks import Payload, Report, Task, receive, send
+from page2md.batch.workers.messages import Payload, Task, TaskReport, receive, send
 from page2md.batch.workers.worker import journal_line
 from page2md.errors import Error, OptionError
 
 if sys.platform == "linux":
     import fcntl
 
-TaskResult = tuple[Report, Payload]
+TaskResult = tuple[TaskReport, Payload]
 
 # Not multiprocessing: fork is unsafe beside threads, and spawn runs the caller's script again.
 _START = (
@@ -62,7 +62,7 @@ class _Worker:
             with suppress(OSError):  # a user has only so much room for pipes
                 fcntl.fcntl(self.process.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
 
-    def perform(self, message: object, payload: Payload | None, output: Payload) -> Report:
+    def perform(self, message: object, payload: Payload | None, output: Payload) -> TaskReport:
         tasks, reports = self.process.stdin, self.process.stdout
         assert tasks and reports
         with suppress(OSError):  # the worker manages without
@@ -75,7 +75,7 @@ class _Worker:
                 for chunk in payload.chunks() if payload else ():
                     send(tasks, chunk)
                 send(tasks, message)
-            report: Report | Exception = receive(reports, output)
+            report: TaskReport | Exception = receive(reports, output)
         except (EOFError, pickle.UnpicklingError):
             raise self._death() from None
         if isinstance(report, Exception):

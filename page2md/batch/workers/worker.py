@@ -17,7 +17,15 @@ from typing import IO
 from page2md.batch.job import Job
 from page2md.batch.sources.entries import Entry, StoredPage
 from page2md.batch.time_limit import WorkerTimeLimit
-from page2md.batch.workers.tasks import EntriesTask, Payload, RangeTask, Report, Task, receive, send
+from page2md.batch.workers.messages import (
+    EntriesTask,
+    Payload,
+    RangeTask,
+    Task,
+    TaskReport,
+    receive,
+    send,
+)
 from page2md.errors import Error
 from page2md.transfer.compression import Compression, compressor
 
@@ -96,9 +104,9 @@ def _perform(
     deaths: Mapping[int, str],
     output: _TaskOutput,
     journal: mmap.mmap,
-) -> Report:
+) -> TaskReport:
     """`deaths` has the pages that earlier workers died on, by their number in the task."""
-    report = Report()
+    report = TaskReport()
     began = time.thread_time()
     limit = WorkerTimeLimit(job.page_timeout)
     entries = _read(task, report) if isinstance(task, RangeTask) else _unpack(task, payload)
@@ -115,7 +123,7 @@ def _perform(
     return report
 
 
-def _read(task: RangeTask, report: Report) -> Iterator[Entry]:
+def _read(task: RangeTask, report: TaskReport) -> Iterator[Entry]:
     with task.warc.open(task.start) as warc:
         if task.is_exact or warc.find_record(task.stop):
             report.start = warc.offset

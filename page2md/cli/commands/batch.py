@@ -20,8 +20,8 @@ from page2md.batch.plan import Position
 from page2md.batch.sources.entries import MAX_BODY
 from page2md.batch.sources.listing import Listing
 from page2md.batch.sources.name_list import NameList
+from page2md.batch.workers.messages import Payload, TaskReport
 from page2md.batch.workers.pool import usable_cores
-from page2md.batch.workers.tasks import Payload, Report
 from page2md.cli.flags.batch import BatchFlags, batch_flags
 from page2md.cli.flags.conversion import conversion_flags
 from page2md.cli.flags.facts import fact_flags
@@ -164,7 +164,7 @@ class _ListedPages:
         # A pipe is read again by the next run, to see that it is the same.
         if self.expected is not None:
             end = Position(self._inventory.count)
-            yield Done(Report(), Payload(job.options.limits, 0), end, self.expected)
+            yield Done(TaskReport(), Payload(job.options.limits, 0), end, self.expected)
 
     def finish(self) -> None:
         pass

@@ -7,7 +7,7 @@ import pytest
 
 import page2md
 from page2md.batch.job import Job, Tally
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 from page2md.batch.sources.opening import parts_of
 from page2md.options import Options
 

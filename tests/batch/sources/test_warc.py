@@ -14,7 +14,7 @@ from warcio import StatusAndHeaders, WARCWriter
 from page2md import InputError
 from page2md.batch.job import Job, Tally
 from page2md.batch.sources.entries import Fault, StoredPage
-from page2md.batch.sources.files import File
+from page2md.batch.sources.input_file import File
 from page2md.batch.sources.opening import parts_of
 from page2md.options import Options
 

@@ -44,7 +44,7 @@ Task = RangeTask | EntriesTask
 
 
 @dataclass(slots=True)
-class Report:
+class TaskReport:
     """What a worker did. The payload is the output, ready to append.
 
     `outcomes` has the failures, or every page if the job itemizes or writes Markdown files, each
