@@ -19,7 +19,7 @@ CHECKS = [
     "cases.py ../data/react-cases.jsonl",
     "cases.py ../data/report-cases.jsonl",
     "manuals.py --min 0.98",
-    "records.py --min 0.88",
+    "records.py --min 0.9",
     "retrieval.py --min 0.98",
     "structure.py --min 0.95",
     "extraction.py --min 0.87",

@@ -19,7 +19,6 @@ from page2md.core.metadata.description import describe
 from page2md.core.pipeline import ChooserFactory, LayoutFactory, Pipeline
 from page2md.core.verbatim import Verbatim
 from page2md.errors import Error
-from page2md.facts.collection import Collection
 from page2md.options import Options
 from page2md.page import PageInfo, Provenance, timestamp
 
@@ -52,6 +51,8 @@ class Conversion:
             self._pipeline = Verbatim(context, make_layout)
         else:
             if options.want:
+                from page2md.facts.collection import Collection  # few conversions want facts
+
                 self._collection = Collection(
                     options.want, context.metadata, context.urls, context.warnings
                 )

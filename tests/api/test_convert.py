@@ -199,7 +199,16 @@ def test_converting_loads_nothing_heavy():
     script = "import sys, page2md; page2md.convert(b'<p>a'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-Pc", script], text=True).split()
     assert "page2md.core.pipeline" in modules
-    assert not {"asyncio", "typer", "urllib3", "ssl", "lxml", "numpy", "cssselect"} & {*modules}
+    assert not {
+        "asyncio",
+        "typer",
+        "urllib3",
+        "ssl",
+        "lxml",
+        "numpy",
+        "cssselect",
+        "page2md.facts",
+    } & {*modules}
 
 
 @pytest.mark.parametrize("want", [None, ["all"]])

@@ -12,7 +12,6 @@ from page2md.api.conversion import COMPILED
 from page2md.api.formats import ExplainFormat, Format
 from page2md.cli import completion, report
 from page2md.cli.flags.conversion import OutputFile, conversion_flags
-from page2md.cli.flags.facts import fact_flags
 from page2md.cli.flags.fetching import fetch_settings
 from page2md.cli.flags.formats import format_flags
 from page2md.cli.flags.groups import flag_groups
@@ -89,6 +88,8 @@ def command(
     if want:
         if not form.holds_facts:
             raise OptionError("--want needs --format json")
+        from page2md.cli.flags.facts import fact_flags  # few conversions want facts
+
         options = replace(options, want=fact_flags(want))
     check_options(options)
     names = inputs or [default_input()]

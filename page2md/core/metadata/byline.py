@@ -104,7 +104,7 @@ class Byline:
         elif name == tags.ARTICLE and not self._article_depth:
             self._article_depth = self._depth
         is_page_footer = name == tags.FOOTER and depth < _SHALLOW and not self._article_depth
-        roles = ELSEWHERE if kind & _UNREAD or is_page_footer else self._roles.of(tag)
+        roles = i64(ELSEWHERE) if kind & _UNREAD or is_page_footer else self._roles.of(tag)
         if roles & ELSEWHERE or len(self._buffer) >= self._limit:
             self._unread_depth = self._depth
         elif roles and (roles != NAME or self._clue_depth):

@@ -74,7 +74,7 @@ class RoleReader:
 
     def of(self, tag: Tag) -> i64:
         name = tag.name
-        roles: i64 = DATE if name == tags.TIME else i64(0)
+        roles: i64 = i64(DATE) if name == tags.TIME else i64(0)
         if name == tags.IMG or name == tags.BODY or name == tags.MAIN:
             return 0  # their classes tell what they show or have, and not what they are
         if tag.has(attrs.CLASS):
