@@ -32,7 +32,7 @@ CREATE INDEX IF NOT EXISTS pages_by_key ON pages (key, run);
 CREATE INDEX IF NOT EXISTS pages_by_run ON pages (run, number);
 CREATE INDEX IF NOT EXISTS pages_by_address ON pages (address) WHERE address NOT NULL;
 CREATE INDEX IF NOT EXISTS pages_by_file ON pages (file) WHERE key IS NULL;
-CREATE INDEX IF NOT EXISTS failed_inputs ON pages (input) WHERE error NOT NULL AND file IS NULL;
+CREATE INDEX IF NOT EXISTS failed_inputs ON pages (input) WHERE error NOT NULL;
 CREATE TABLE IF NOT EXISTS pieces (page INTEGER, data BLOB);
 CREATE INDEX IF NOT EXISTS pieces_by_page ON pieces (page);
 CREATE TABLE IF NOT EXISTS slugs (

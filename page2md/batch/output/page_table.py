@@ -150,11 +150,11 @@ class PageTable:
             yield page, address and as_text(address), source and as_text(source)
 
     def is_unread(self, source: str) -> bool:
-        """Whether this input, or a folder around it, failed as a whole or in an unknown page."""
-        query = "SELECT 1 FROM pages WHERE input = ? AND error NOT NULL AND file IS NULL"
+        """Whether this input, or a folder around it, had a fault, which may hide other pages."""
+        query = "SELECT 1 FROM pages WHERE input = ? AND error NOT NULL AND +run = ?"
         ends = (at for at, char in enumerate(source + os.sep) if char == os.sep)
         names = (source[:end] + slash for end in ends for slash in ("", os.sep))
-        return any(self.db.value(query, as_blob(name)) for name in names)
+        return any(self.db.value(query, as_blob(name), self.run) for name in names)
 
     def remove(self, page: int) -> None:
         self.db.run("DELETE FROM pages WHERE id = ?", (page,))

@@ -117,3 +117,14 @@ class TestFolderOfVersion1:
     @pytest.mark.parametrize("flag", ["--update", "--force"])
     def test_its_files_are_known_as_ours(self, batch, results, flag):
         assert self.run(batch, results, flag) == dict(self.NEW)
+
+
+def test_an_update_keeps_the_pages_after_a_cut_in_a_known_page(batch, results, warc):
+    first, second, third = warc.pages(3)
+    Path("a.warc").write_bytes(first + second + third)
+    batch("a.warc", "-o", "out/")
+    before = results("out")
+    Path("a.warc").write_bytes(first + second[:-20])
+    assert (batch("a.warc", "-o", "out/", "--update")[0], results("out")) == (1, before)
+    Path("a.warc").write_bytes(first)
+    assert (batch("a.warc", "-o", "out/", "--update")[0], len(results("out"))) == (0, 1)

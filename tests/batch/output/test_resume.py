@@ -16,7 +16,7 @@ import pytest
 import page2md
 from page2md.batch.output.state import State
 
-STRIDE = 1 if page2md.COMPILED else 3  # each step starts four interpreters
+STRIDE = 1 if page2md.COMPILED else 3  # each step starts three interpreters
 STORED_STATE = Path(__file__).with_name("state-version-1.json")
 
 
