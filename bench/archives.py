@@ -130,7 +130,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", type=Path, help="WCXB's dev folder, or any of .html(.gz) in UTF-8")
     parser.add_argument("--every", type=int, default=1, help="take every Nth page (default: 1)")
-    parser.add_argument("--copies", type=int, default=4, help="of the pages (default: 4)")
+    parser.add_argument("--copies", type=int, default=3, help="of the pages (default: 3)")
     arguments = parser.parse_args()
     if len(os.sched_getaffinity(0)) < 2:
         parser.error("this needs two cores")

@@ -33,6 +33,8 @@ from page2md.transfer.compression import Codec, peek_head
 _RECORD_START = re.compile(rb"WARC/\d\.\d\d?\r?\n[\w-]{1,40}:")
 # Not after a slash, as a URL may end so.
 _SECOND_START = re.compile(rb"WARC/(?<!/WARC/)\d\.\d\d?\r?\n[\w-]{1,40}:")
+_LOST_BYTES = bytes(8)  # what a lost sector of a disk reads as
+_SUCCESS = re.compile(rb"HTTP/[\d.]+ 2\d\d")
 _RECORD_END = b"\r\n\r\n"
 
 
@@ -89,7 +91,10 @@ class WarcReader:
                 chunks = self._block(record, length, begins_member)
                 # Compression has a checksum of its own, which is much cheaper.
                 block = Body(chunks if self._members else checked(chunks, fields))
-                entry = entry_of(record, fields, ByteStream(block), length)
+                content = ByteStream(block)
+                if not self._members:
+                    _check_type(fields, content)
+                entry = entry_of(record, fields, content, length)
                 if is_reported := entry is record:
                     yield record
                 block.finish()
@@ -142,6 +147,8 @@ class WarcReader:
             raise CutOff(stream) if is_cut else Damage("the record's header does not end")
         if _SECOND_START.search(header, 1):
             raise Damage("the record's header is cut off by the next record")
+        if not self._members and _LOST_BYTES in header:
+            raise Damage("the record's header has a run of zeros")
         fields = fields_of(header)
         record.provenance = provenance_of(fields, self._input)
         if (length := number_of(fields.get("content-length", ""))) is None:
@@ -191,3 +198,10 @@ class WarcReader:
                     self._stream.rewind(1)
                 self._stream.skip_to(_RECORD_START)
                 return
+
+
+def _check_type(fields: Fields, block: ByteStream) -> None:
+    """Where bytes are lost, the start of one header can join the end of the next."""
+    is_no_response = fields.get("warc-type") in ("request", "warcinfo", "metadata")
+    if is_no_response and _SUCCESS.match(block.peek(16)):
+        raise Damage("the record holds a response, which its WARC-Type denies")

@@ -290,3 +290,13 @@ def test_a_header_that_is_cut_does_not_label_the_next_page(warc, read, packing):
     following = warc.record(warc.html(1), "https://example.com/WARC/1.0")
     error, page = read(warc.pack([victim[: victim.index(b"Content-Length")], following], packing))
     assert (error["status"], page["url"]) == ("error", "https://example.com/WARC/1.0")
+
+
+@pytest.mark.parametrize(
+    ("kind", "filling"), [(b"request", b""), (b"request", bytes(512)), (b"response", bytes(512))]
+)
+def test_two_headers_that_a_lost_sector_joins_are_an_error(warc, titles, kind, filling):
+    victim, after = warc.pages(2)
+    start = b"WARC/1.0\r\nWARC-Type: %b\r\nWARC-Date: 20" % kind
+    data = start + filling + victim[victim.index(b"\r\n") :] + after
+    assert titles(data) == ["error", "Page 1"]
