@@ -25,6 +25,7 @@ _TOKEN = re.compile(_TOKEN_FORM % (rb".", _PLAIN_LABEL, _DESTINATION))
 _IN_CELL = rb"(?:[^|]|(?<=\\)\|)"  # in a table, code ends with its cell
 _ROW_TOKEN = re.compile(_TOKEN_FORM % (_IN_CELL, _PLAIN_LABEL, _DESTINATION))
 
+_DEFINITION = re.compile(rb""" {0,3}\[[^^\]][^\]]*\]:[ \t]*([^\s<]\S*+)(?=[ \t]*(?:["'(]|\Z))""")
 _FENCE_MARK = re.compile(rb"```|~~~")
 _OPENING, _CLOSING, _TICK, _TILDE, _PIPE = b"[]`~|"  # `in` finds a number faster than bytes
 
@@ -34,7 +35,7 @@ _MOST_NESTED = 32
 
 
 def relinked(chunks: Iterable[bytes], relink: Relink, is_ours: bool = True) -> Iterator[bytes]:
-    """Unless the Markdown `is_ours`, an indented line may be code, and is left alone."""
+    """Unless the Markdown `is_ours`, an indented line is code, and `[1]: a.html` is a link."""
     scanner = _Scanner(relink, is_ours)
     rest = b""
     for chunk in chunks:
@@ -68,6 +69,8 @@ class _Scanner:
             or ((_TICK in text or _TILDE in text) and _FENCE_MARK.search(text))
         ):
             self._begin_line(text)
+            if not self._is_ours and self._token and (found := _DEFINITION.match(text)):
+                return text[: found.start(1)] + self._relink(found[1], False) + text[found.end(1) :]
         else:
             return text
         return self._scan(text, len(text))[0]

@@ -68,3 +68,9 @@ def test_a_renderer_sees_only_the_destinations_change(pieces):
     markdown = page2md.convert("<p>." + "".join(pieces), content="all").markdown
     before, after = map(cmarkgfm.github_flavored_markdown_to_html, (markdown, marked(markdown)))
     assert after == before.replace('href="x"', 'href="L"').replace('src="y"', 'src="I"')
+
+
+def test_a_site_s_own_markdown_may_define_its_links_apart():
+    kept = b"\n\n[^1]: note\n\n[Ann]: some words\n\n```\n[2]: code\n```\n"
+    changed = relinked([b'[1]: a.html "A"' + kept], lambda link, _: link.upper(), is_ours=False)
+    assert b"".join(changed) == b'[1]: A.HTML "A"' + kept
