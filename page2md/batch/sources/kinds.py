@@ -40,6 +40,9 @@ _PAGE_NAME = re.compile(r"\.([sx]?html?|xht)([?@].*)?\Z", re.IGNORECASE)
 _TEXT_NAME = re.compile(  # these can begin with a tag, and are no pages
     r"\.(md|mdx|markdown|txt|xml|svg|vue|svelte|jsx?|tsx?|css|json|orig)\Z", re.IGNORECASE
 )
+_MEDIA_NAME = re.compile(
+    r"\.(png|jpe?g|gif|webp|avif|bmp|ico|woff2?|[ot]tf|eot|mp[34]|webm|ogg|pdf)\Z", re.IGNORECASE
+)
 # Unlike an archive's, these suffixes say nothing of a URL: sites show such files as pages.
 _TEXT_BY_SUFFIX = {
     "json": FileKind.JSON,
@@ -147,6 +150,10 @@ def warc_codec(head: bytes, name: str) -> Codec | None:
 
 def has_page_name(name: str) -> bool:
     return _PAGE_NAME.search(unpacked_name(name)) is not None
+
+
+def has_media_name(name: str) -> bool:
+    return _MEDIA_NAME.search(name.partition("?")[0]) is not None and not has_page_name(name)
 
 
 def looks_like_html(content: bytes) -> bool:

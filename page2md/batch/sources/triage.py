@@ -9,6 +9,7 @@ from page2md.batch.sources.kinds import (
     HEAD,
     FileKind,
     content_of,
+    has_media_name,
     has_page_name,
     is_attribute_file,
     is_page,
@@ -22,6 +23,9 @@ from page2md.transfer.compression import codec_of, peek_head
 
 ZIPS = (FileKind.ZIP, FileKind.EPUB)
 
+# A mirror has the site's error page wherever a picture was missing and the server said 200.
+_STAND_IN = Skipped("HTML named as a media file")
+
 
 def reading_of(file: File, raw: ByteStream) -> FileKind | Skipped | None:
     """The kind to read it as, which is None for a page, or else why it is skipped."""
@@ -34,7 +38,7 @@ def reading_of(file: File, raw: ByteStream) -> FileKind | Skipped | None:
     if not file.is_found:
         return kind or _unknown_kind(file, head, content)
     if _holds_pages(file, kind, content, raw):
-        return kind
+        return _STAND_IN if kind is None and has_media_name(file.name) else kind
     if raw.postponed:  # no one will read on to it
         raise raw.postponed
     return NOT_HTML

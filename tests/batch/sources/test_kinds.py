@@ -79,3 +79,9 @@ def test_archives_are_for_batch(warc, tar_of, zip_of, three):
 )
 def test_a_page_is_not_refused(name, text):
     assert kind_of(text.encode(), name) is None
+
+
+def test_an_error_page_that_a_mirror_saved_as_a_picture_is_skipped(read, zip_of):
+    names = ("logo.PNG", "font.woff2?v=4", "view.php?file=a.png", "File:a.png.html")
+    found = read(zip_of(dict.fromkeys(names, b"<html><p>Not found")))
+    assert [record["id"] for record in found] == [*names[2:]]
