@@ -182,6 +182,56 @@ LARGE_PRIMITIVE char utf8__is_utf8(PyObject *data) {
     return 1;
 }
 
+enum { STRETCH = 32 };
+
+/* Whether the STRETCH characters from `at` are there, and all ASCII. */
+HELPER int is_ascii_stretch(int width, const uint8_t *text, int64_t at, int64_t length) {
+    if (at + STRETCH > length) return 0;
+    Vector all = {0};
+    for (int i = 0; i < STRETCH * width; i += 16) all |= load_unchecked(text + at * width + i);
+    uint64_t ascii = width == 1 ? 0x7F7F7F7F7F7F7F7F : width == 2 ? 0x007F007F007F007F : 0x7F0000007F;
+    return ((((Halves)all)[0] | ((Halves)all)[1]) & ~ascii) == 0;
+}
+
+HELPER PyObject *encode(int width, PyObject *object) {
+    const uint8_t *restrict text = PyUnicode_DATA(object);
+    int64_t length = PyUnicode_GET_LENGTH(object), size = length, mixed = 0;
+    for (int64_t at = 0; at < length; at += STRETCH) {
+        if (is_ascii_stretch(width, text, at, length)) continue;
+        if (++mixed > 16 + length / STRETCH / 4) return PyUnicode_AsUTF8String(object); /* quicker */
+        for (int64_t i = at; i < at + STRETCH && i < length; i++) {
+            uint32_t code = PyUnicode_READ(width, text, i);
+            if (unlikely(code >> 11 == 0xD800 >> 11)) return PyUnicode_AsUTF8String(object); /* raises */
+            size += (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+        }
+    }
+    PyObject *result = PyBytes_FromStringAndSize(NULL, size);
+    if (unlikely(result == NULL)) return NULL;
+    uint8_t *restrict out = (uint8_t *)BYTES(result);
+    for (int64_t at = 0; at < length; at += STRETCH) {
+        if (is_ascii_stretch(width, text, at, length)) {
+            uint8_t narrow[STRETCH]; /* the compiler makes vectors of this loop */
+            for (int i = 0; i < STRETCH; i++) narrow[i] = PyUnicode_READ(width, text, at + i);
+            memcpy(out, narrow, STRETCH);
+            out += STRETCH;
+            continue;
+        }
+        for (int64_t i = at; i < at + STRETCH && i < length; i++) {
+            uint32_t code = PyUnicode_READ(width, text, i);
+            int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+            *out++ = following ? 0xFF80 >> following | code >> 6 * following : code;
+            while (following--) *out++ = 0x80 | (code >> 6 * following & 0x3F);
+        }
+    }
+    return result;
+}
+
+LARGE_PRIMITIVE PyObject *utf8__to_utf8(PyObject *text) {
+    int width = PyUnicode_KIND(text);
+    if (width == 0 || PyUnicode_IS_ASCII(text)) return PyUnicode_AsUTF8String(text);
+    return width == 1 ? encode(1, text) : width == 2 ? encode(2, text) : encode(4, text);
+}
+
 PRIMITIVE int64_t utf8__count_characters(PyObject *data, int64_t at, int64_t end) {
     CLAMP(data, at, end);
     int64_t count = at < end ? end - at : 0;

@@ -13,6 +13,7 @@ _TYPES = {
     "None": rtypes.none_rprimitive,
     "bool": rtypes.bool_rprimitive,
     "bytes": rtypes.bytes_rprimitive,
+    "str": rtypes.str_rprimitive,
     "i64": rtypes.int64_rprimitive,
     "vec[i64]": rtypes.RVec(rtypes.int64_rprimitive),
     "BytesWriter": rtypes.bytes_writer_rprimitive,
@@ -21,7 +22,7 @@ _TYPES = {
 
 def primitive_names() -> set[str]:
     """Such as `spans__find_byte`, for `find_byte` in `spans.py`."""
-    return set(re.findall(r"(?m)^\w*PRIMITIVE \w+ (\w+)\(", HEADER.read_text("utf-8")))
+    return set(re.findall(r"(?m)^\w*PRIMITIVE \w+ \*?(\w+)\(", HEADER.read_text("utf-8")))
 
 
 def with_literal_constants(source: str, values: dict[str, object]) -> str:
@@ -55,7 +56,7 @@ def with_primitives(source: str, module: str, unclaimed: set[str]) -> str:
             [_type_of(argument.annotation) for argument in node.args.args],
             result,
             c_name,
-            ops.ERR_MAGIC if result is rtypes.none_rprimitive else ops.ERR_NEVER,
+            ops.ERR_MAGIC if result in (_TYPES["None"], _TYPES["bytes"]) else ops.ERR_NEVER,
             dependencies=[deps.LIBRT_STRINGS, deps.BYTES_WRITER_EXTRA_OPS],
         )
         arguments = ", ".join(argument.arg for argument in node.args.args)

@@ -1,4 +1,4 @@
-"""Checking and counting UTF-8 without decoding it."""
+"""Making, checking and counting UTF-8."""
 
 import re
 from typing import Final
@@ -23,6 +23,11 @@ def is_utf8(data: bytes) -> bool:
     except UnicodeDecodeError:
         return False
     return True
+
+
+def to_utf8(text: str) -> bytes:
+    """A primitive: a page is mostly ASCII, which Python encodes a character at a time."""
+    return text.encode()
 
 
 def count_characters(data: bytes, start: i64, end: i64) -> i64:

@@ -5,6 +5,7 @@ import re
 from typing import Final, final
 
 from page2md.core.base.spans import joined
+from page2md.core.base.utf8 import to_utf8
 from page2md.core.html.binary import MARKUP, SAMPLE, refuse_binary
 from page2md.core.html.charsets import UTF8, CharsetFinder, charset_of
 from page2md.core.html.line_ends import LineEnds
@@ -59,7 +60,7 @@ class Decoder:
 
     def _encode(self, text: str) -> bytes:
         try:
-            return text.encode()
+            return to_utf8(text)
         except UnicodeEncodeError:
             self._warnings.add("undecodable", "the text has lone surrogates; they became U+FFFD")
             return _SURROGATE.sub("\ufffd", text).encode()

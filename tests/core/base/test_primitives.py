@@ -83,6 +83,18 @@ def test_words_are_looked_up_alike():
         assert compiled(ATTRIBUTES.cells, key) == definition(ATTRIBUTES.cells, key)
 
 
+def test_text_of_each_width_is_encoded_alike():
+    compiled, definition = twins("utf8", "to_utf8")
+    for character in "\x7f\x80\xff\u0100\u07ff\u0800\ud7ff\ue000\uffff\U00010000\U0010ffff":
+        for length in range(LONGEST):
+            for at in range(length + 1):
+                text = "a" * at + character + "b" * (length - at)
+                for each in text, text + "é", text + "\U0001f30a", character * length:
+                    assert compiled(each) == definition(each)
+    with pytest.raises(UnicodeEncodeError):
+        compiled("a" * 40 + "\udfff")
+
+
 def test_trees_are_walked_alike():
     compiled, definition = twins("model", "sum_leaves")
     chance = random.Random(0)
