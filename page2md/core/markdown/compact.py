@@ -3,6 +3,7 @@
 This comes after the chooser, which must see the same blocks with and without `compact`.
 """
 
+import re
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -10,26 +11,28 @@ from mypy_extensions import i64
 from page2md.core.markdown.blocks import HEADING, PARAGRAPH, Block, BlockSink
 from page2md.core.markdown.inline.escaping import block_syntax_at
 
+_SAME_LINK_FOLLOWS: Final = re.compile(rb"\]\(([^ ()]+)\) ?\[(?=[^\[\]]*\]\(\1\))")
 # Outside a link, these could begin another link or end a heading.
 _NEEDS_LINK: Final = (b"[", b"]", b"\n", b"#", b"@", b"://", b"www.")
 
 
 @final
 class LinkedOnce(BlockSink):
-    """Of neighbouring blocks that are each one link to the same address, one stays a link.
-
-    That is the first, unless it is a picture: then it waits, and gives way to the next.
+    """Of blocks that are each one link to the same address, with no other link between them,
+    one stays a link. That is the first, unless it is a picture, which gives way to the next block.
     """
 
     def __init__(self, sink: BlockSink) -> None:
         self._sink: Final = sink
-        self._address = b""  # of the last block, if all of that is one link
+        self._address = b""  # of the last block with a link, if all of it is that link
         self._picture: Block | None = None
 
     def add(self, block: Block) -> None:
         if len(block.markdown) == 0 and block.kind == PARAGRAPH and not block.continued:
             self._sink.add(block)  # a picture with no alt text, which parts nothing
             return
+        if block.kind <= HEADING and b"](" in block.markdown:
+            _join_links(block)
         address = _whole_link(block)
         is_repeat = len(address) > 0 and address == self._address
         picture = self._picture
@@ -41,7 +44,8 @@ class LinkedOnce(BlockSink):
         elif is_repeat:
             _unlink(block, address)
         is_linked = picture is not None or not is_repeat
-        self._address = address
+        if len(address) > 0 or b"](" in block.markdown:
+            self._address = address
         if is_linked and len(address) > 0 and block.images > 0 and block.chars == 0:
             self._picture = block
         else:
@@ -53,13 +57,19 @@ class LinkedOnce(BlockSink):
         self._sink.finish()
 
 
+def _join_links(block: Block) -> None:
+    """`[a](u) [b](u)` becomes `[a b](u)`. With code or an escape, that could be the page's text."""
+    if b"`" not in block.markdown and b"\\" not in block.markdown:
+        block.markdown = _SAME_LINK_FOLLOWS.sub(b" ", block.markdown)
+
+
 def _whole_link(block: Block) -> bytes:
     """The block's address if it reads `[text](address)` and no more; else empty."""
     markdown = block.markdown
     is_line = block.kind == PARAGRAPH or block.kind == HEADING
-    if not is_line or block.continued or block.unfinished or block.links > 1:
+    if not is_line or block.continued or block.unfinished:
         return b""
-    middle: i64 = markdown.rfind(b"](")
+    middle: i64 = markdown.find(b"](")
     if middle < 2 or not markdown.startswith(b"[") or not markdown.endswith(b")"):
         return b""
     address = markdown[middle + 2 : -1]

@@ -5,6 +5,7 @@ the texts go into one bounded buffer, with the places of the elements that claim
 a date.
 """
 
+import re
 from typing import Final, final
 
 from librt.strings import BytesWriter
@@ -31,6 +32,13 @@ _LONGEST_LINE: Final = 400
 _LONGEST_TEASER: Final = 900
 _LONGEST_VALUE: Final = 200
 _SHALLOW: Final = 5  # a footer that is deeper than this may be that of a post
+
+_LONGEST_COMMENTS_HEADING: Final = 40  # bytes
+_COMMENTS_HEADING: Final = re.compile(
+    r"\W*(\d+\W*)?(comments?|responses|replies|kommentare?r?|commentaires?|com+ent[aá]rios?"
+    r"|commenti|reacties|komentarze|yorumlar|комментари[ийяе]в?|コメント|条?评论|댓글)\W*(\d+\W*)?",
+    re.IGNORECASE,
+)
 
 _UNREAD: Final = 1
 _BREAKS_LINE: Final = 2
@@ -123,6 +131,8 @@ class Byline:
                 return True
             self._unread_depth = 0
         self._separate(_KINDS[name] if name < tags.COUNT else i64(0))
+        if tags.H2 <= name <= tags.H6 and self._heads_comments(self._starts[depth - 1]):
+            return False
         if depth == self._clue_depth:
             self._open_clues.pop().end = len(self._buffer)
             self._clue_depth = self._open_clues[-1].depth if self._open_clues else i64(0)
@@ -163,6 +173,17 @@ class Byline:
         self._limit = heading.end + MAX_AFTER
         self._unread_depth = self._teaser_depth = 0
         self._is_heading_linked = False
+
+    def _heads_comments(self, start: i64) -> bool:
+        """Whether the text from here is a heading such as "3 Comments", well after the headline."""
+        end: i64 = len(self._buffer)
+        is_past_byline = 0 <= self._heading_end < start - _LONGEST_COMMENTS_HEADING
+        if not is_past_byline or end - start > _LONGEST_COMMENTS_HEADING:
+            return False
+        text = BytesWriter()
+        for at in range(start, end):
+            text.append(self._buffer[at])
+        return _COMMENTS_HEADING.fullmatch(text.getvalue().decode(errors="ignore")) is not None
 
     def _separate(self, kind: i64) -> None:
         if kind & _BREAKS_LINE:
