@@ -57,7 +57,7 @@ __all__ = [
 _HOMES = {
     "api.aio": ("AsyncConverter", "AsyncStream", "aconvert", "astream"),
     "api.convert": ("Converter", "Stream", "convert", "stream"),
-    "batch.crawling.records": ("crawl",),
+    "batch.crawling.site": ("crawl",),
     "batch.many": ("convert_many",),
     "api.conversion": ("COMPILED",),
     "api.clean": ("Cleaning", "clean"),
@@ -74,7 +74,7 @@ if TYPE_CHECKING:
     from page2md.api.convert import Converter, Stream, convert, stream
     from page2md.api.inspect import inspect
     from page2md.api.sections import Section, Sections, sections
-    from page2md.batch.crawling.records import crawl
+    from page2md.batch.crawling.site import crawl
     from page2md.batch.many import convert_many
     from page2md.net.pages import fetch, stream_url
 else:

@@ -12,7 +12,7 @@ from typing import Any, Protocol, Self, Unpack
 from page2md.api.conversion import Conversion
 from page2md.api.convert import ConversionHandle
 from page2md.api.inputs import READ_SIZE, Chunk, Html, chunks_of, provenance_of
-from page2md.api.signatures import takes_options
+from page2md.api.keywords import takes_options
 from page2md.options import ConvertOptions, Options
 from page2md.page import Page, Provenance
 

@@ -5,7 +5,7 @@ from typing import Self, Unpack
 
 from page2md.api.conversion import Conversion
 from page2md.api.inputs import Chunk, Html, close_chunks, document_of
-from page2md.api.signatures import takes_options
+from page2md.api.keywords import takes_options
 from page2md.core.choosing import make_chooser
 from page2md.core.markdown.layout import Layout
 from page2md.core.pipeline import ChooserFactory, LayoutFactory

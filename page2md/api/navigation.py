@@ -9,8 +9,8 @@ from page2md.api.conversion import NO_CONTENT, Conversion
 from page2md.api.records import whole_pieces
 from page2md.core.base.spool import Spool
 from page2md.core.markdown.front_matter import front_matter
+from page2md.core.markdown.sections.contents_list import OutlineLayout
 from page2md.core.markdown.sections.excerpt import ExcerptLayout
-from page2md.core.markdown.sections.outline import OutlineLayout
 from page2md.errors import PageWarning
 from page2md.options import Options
 from page2md.page import Document

@@ -9,12 +9,12 @@ from typing import Any, Self, Unpack
 from page2md.api.conversion import Conversion
 from page2md.api.convert import ConversionHandle
 from page2md.api.inputs import Html, close_chunks, document_of
+from page2md.api.keywords import takes_options
 from page2md.api.records import hash_of
 from page2md.api.section_size import DEFAULT_MAX_CHARS, SectionSize
-from page2md.api.signatures import takes_options
 from page2md.core.markdown.sections.budget import Length
+from page2md.core.markdown.sections.finished import take_section
 from page2md.core.markdown.sections.layout import SectionLayout
-from page2md.core.markdown.sections.queue import take_section
 from page2md.options import ConvertOptions, Options
 from page2md.page import Document, Provenance
 

@@ -12,7 +12,7 @@ from page2md.batch.job import Job
 from page2md.batch.sources.entries import LEFT_OUT, Entry
 from page2md.batch.sources.input_file import File
 from page2md.batch.sources.kinds import kind_by_name, suffix_of
-from page2md.batch.urls import with_header_origin, with_urls_fetched
+from page2md.batch.url_inputs import with_header_origin, with_urls_fetched
 from page2md.net.settings import FetchSettings, without_password
 
 _LAST_SEGMENT = re.compile(r"[^/]*//[^/?#]*[^?#]*/([^/?#]*)")

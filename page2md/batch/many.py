@@ -9,8 +9,8 @@ from typing import Unpack
 
 from page2md.api.checking import check_options
 from page2md.api.inputs import InputTypeError
+from page2md.api.keywords import takes_keywords
 from page2md.api.records import Record
-from page2md.api.signatures import takes_keywords
 from page2md.batch.engine import run
 from page2md.batch.intake import intake
 from page2md.batch.job import Job, Tally

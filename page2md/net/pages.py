@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any, Self, Unpack
 
 from page2md.api.checking import check_options
 from page2md.api.convert import Stream
-from page2md.api.signatures import takes_keywords
+from page2md.api.keywords import takes_keywords
 from page2md.errors import FetchError, FetchProtectionError, OptionError, PageWarning
 from page2md.guard import parse_url
 from page2md.net.files import TEMPORARY, read_chunks, writing_to
@@ -17,7 +17,7 @@ from page2md.net.http.client import AT_ONCE, Client, Hop, Visit
 from page2md.net.http.credentials import Credentials
 from page2md.net.http.download import Download, download
 from page2md.net.settings import FetchOptions, FetchSettings, without_password
-from page2md.net.words import has_words
+from page2md.net.thin_pages import has_words
 from page2md.options import Options
 from page2md.page import Document, Page, Provenance
 

@@ -11,7 +11,7 @@ MOST_TARGETS: Final = 1024  # of one block: a long table may have an id on each 
 
 
 @final
-class Ids:
+class PendingIds:
     """`progress` is a number that changes whenever something visible is written.
 
     An id that nothing visible has followed yet belongs to the next block, as in

@@ -25,12 +25,12 @@ from page2md.core.markdown.blocks import (
     Frame,
 )
 from page2md.core.markdown.fenced_code import CodeBlock
+from page2md.core.markdown.finishing import Departures, Labeller
 from page2md.core.markdown.ids import LONGEST_ID
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.inline.characters import one_line
 from page2md.core.markdown.inline.printing import IN_CELL, IN_HEADING
 from page2md.core.markdown.inline.text import BREAK_GAP, SPACE_GAP, InlineWriter
-from page2md.core.markdown.labelling import Departures, Labeller
 from page2md.core.markdown.nesting import Nesting
 from page2md.core.markdown.pipe_table import SpanRoom, Table
 from page2md.core.markdown.tex import display_math, inline_math

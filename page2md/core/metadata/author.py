@@ -4,6 +4,7 @@ from typing import Final
 
 from page2md.core.metadata import meta_names
 from page2md.core.metadata.byline import Clue
+from page2md.core.metadata.claims import AUTHOR, BYLINE, DECLARED, NAME
 from page2md.core.metadata.dates import dates_in
 from page2md.core.metadata.evidence import Evidence
 from page2md.core.metadata.headings import key_of
@@ -16,7 +17,6 @@ from page2md.core.metadata.people import (
     reporters_in,
     shown_names,
 )
-from page2md.core.metadata.roles import AUTHOR, BYLINE, DECLARED, NAME
 
 _LONGEST_BYLINE: Final = 160  # characters
 _LONGEST_LABEL: Final = 24  # bytes

@@ -17,8 +17,8 @@ from page2md.core.base.spans import copy_span, skip_blank
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
 from page2md.core.html.traits import CLOSES_P, TABLE_PART, traits_of
+from page2md.core.metadata.claims import DATE, ELSEWHERE, NAME, RoleReader
 from page2md.core.metadata.headings import PageHeading
-from page2md.core.metadata.roles import DATE, ELSEWHERE, NAME, RoleReader
 
 # In the buffer, these stand where tags were. Both are whitespace to `str.split` and to `\s`.
 LINE_END: Final = 0x1E

@@ -5,10 +5,10 @@ from datetime import date
 from typing import Final
 
 from page2md.core.metadata import meta_names
+from page2md.core.metadata.claims import DATE, DECLARED, DETAILS, MODIFIED, PUBLISHED
 from page2md.core.metadata.dates import dates_in, declared_date
 from page2md.core.metadata.evidence import Evidence
 from page2md.core.metadata.nearby import ANYWHERE, BESIDE, NEAR, Nearby
-from page2md.core.metadata.roles import DATE, DECLARED, DETAILS, MODIFIED, PUBLISHED
 
 _DAY: Final = len("2019-03-05")
 _LONGEST_BYLINE: Final = 110  # characters

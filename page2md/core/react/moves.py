@@ -15,8 +15,8 @@ from page2md.core.base.spool import Spool
 from page2md.core.html import tags
 from page2md.core.html.events import EventFilter, EventSink
 from page2md.core.html.tag import Tag
-from page2md.core.react import markup
-from page2md.core.react.recording import Recording
+from page2md.core.react import wire_format
+from page2md.core.react.recording import TapeWriter
 from page2md.core.react.regions import Regions
 from page2md.core.react.replay import Replay
 from page2md.errors import WarningLog
@@ -28,15 +28,15 @@ class ReactMoves(EventFilter):
         super().__init__(sink)
         self._spool: Final = Spool(store)
         self._regions: Final = Regions(warnings)
-        self._recording: Final = Recording(self._spool, self._regions)
+        self._recording: Final = TapeWriter(self._spool, self._regions)
         self._replay: Final = Replay(self._spool, self._regions, sink, warnings)
         self._is_holding = False
         self._owes_finish = False
         self._inert_depth: i64 = 0  # open templates and noscripts
-        self._mark: i64 = markup.EMPTY_MARK
+        self._mark: i64 = wire_format.EMPTY_MARK
 
     def open(self, tag: Tag) -> None:
-        if self._is_holding or markup.is_streamed(tag):
+        if self._is_holding or wire_format.is_streamed(tag):
             self._is_holding = True
             self._recording.open(tag, self._inert_depth == 0)
         else:
@@ -59,12 +59,12 @@ class ReactMoves(EventFilter):
             self.sink.text(data, start, end)
 
     def comment(self, data: bytes, start: i64, end: i64, is_last: bool) -> None:
-        self._mark = markup.extend_mark(self._mark, data, start, end)
+        self._mark = wire_format.extend_mark(self._mark, data, start, end)
         if is_last:
-            if self._is_holding or self._mark == markup.PENDING_MARK:
+            if self._is_holding or self._mark == wire_format.PENDING_MARK:
                 self._is_holding = True
                 self._recording.comment(self._mark)
-            self._mark = markup.EMPTY_MARK
+            self._mark = wire_format.EMPTY_MARK
 
     def end_early(self, levels_up: i64) -> None:
         if self._is_holding:

@@ -9,7 +9,7 @@ from page2md.core.base.spool import Spool
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import IMPLIED, UNPLACED_SEGMENT, Tag
 from page2md.core.html.tape import FIRST_FREE_KIND, Recorder
-from page2md.core.react import markup
+from page2md.core.react import wire_format
 from page2md.core.react.calls import CallScanner
 from page2md.core.react.regions import (
     BOUNDARY,
@@ -30,7 +30,7 @@ _FLUSH_SIZE: Final = 32 << 10
 
 
 @final
-class Recording:
+class TapeWriter:
     def __init__(self, spool: Spool, regions: Regions) -> None:
         self._spool: Final = spool
         self._regions: Final = regions
@@ -48,14 +48,16 @@ class Recording:
 
     def open(self, tag: Tag, is_live: bool) -> None:
         """What is in a template or noscript is not live: no script there runs, or finds it."""
-        letter: i64 = markup.id_letter(tag) if is_live else i64(0)
+        letter: i64 = wire_format.id_letter(tag) if is_live else i64(0)
         wrapper = self._wrapper_of(tag, letter)
-        if letter == markup.SEGMENT_ID and (wrapper is not None or markup.is_container(tag)):
+        if letter == wire_format.SEGMENT_ID and (
+            wrapper is not None or wire_format.is_container(tag)
+        ):
             self._open_segment(tag, wrapper)
         else:
-            if letter == markup.BOUNDARY_ID or letter == markup.PLACEHOLDER_ID:
+            if letter == wire_format.BOUNDARY_ID or letter == wire_format.PLACEHOLDER_ID:
                 self._begin_hole(tag, letter)
-            elif is_live and markup.is_wrapper(tag):
+            elif is_live and wire_format.is_wrapper(tag):
                 self._begin(WRAPPER, b"")
             self._recorder.open(tag)
         self._depth += 1
@@ -64,8 +66,8 @@ class Recording:
         self._drops_text = tag.name == tags.STYLE
         self._scanner = None
         if tag.name == tags.SCRIPT:
-            self._drops_text = not markup.holds_math(tag)
-            if is_live and self._regions.waiting_segments and markup.runs_inline(tag):
+            self._drops_text = not wire_format.holds_math(tag)
+            if is_live and self._regions.waiting_segments and wire_format.runs_inline(tag):
                 self._scanner = CallScanner()
         self._flush_if_full()
 
@@ -97,21 +99,21 @@ class Recording:
             self._flush_if_full()
 
     def comment(self, mark: i64) -> None:
-        self._follows_pending_mark = mark == markup.PENDING_MARK
+        self._follows_pending_mark = mark == wire_format.PENDING_MARK
         boundary = self._sibling_boundary()
         if boundary is None:
             return
-        if mark == markup.CLOSE_MARK:
+        if mark == wire_format.CLOSE_MARK:
             if boundary.inner_marks == 0:
                 self._regions.end(self._offset())
                 boundary = self._sibling_boundary()
             if boundary is not None:
                 boundary.inner_marks = max(boundary.inner_marks - 1, 0)
         elif mark in (
-            markup.OPEN_MARK,
-            markup.PENDING_MARK,
-            markup.FAILED_MARK,
-            markup.QUEUED_MARK,
+            wire_format.OPEN_MARK,
+            wire_format.PENDING_MARK,
+            wire_format.FAILED_MARK,
+            wire_format.QUEUED_MARK,
         ):
             boundary.inner_marks += 1
 
@@ -132,7 +134,7 @@ class Recording:
         return region
 
     def _begin_hole(self, tag: Tag, letter: i64) -> None:
-        is_boundary = letter == markup.BOUNDARY_ID
+        is_boundary = letter == wire_format.BOUNDARY_ID
         if tag.name == tags.TEMPLATE and (self._follows_pending_mark or not is_boundary):
             self._begin(BOUNDARY if is_boundary else PLACEHOLDER, tag.value(attrs.ID))
         else:
@@ -154,7 +156,7 @@ class Recording:
         wrapper = self._innermost(WRAPPER)
         if wrapper is None or wrapper.fate != PENDING:
             return None
-        if letter == markup.SEGMENT_ID and markup.is_wrapped_container(tag):
+        if letter == wire_format.SEGMENT_ID and wire_format.is_wrapped_container(tag):
             return wrapper
         if tag.name != tags.TBODY:  # the parser adds one around a row
             self._regions.end(self._offset())

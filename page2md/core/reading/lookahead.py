@@ -18,8 +18,8 @@ from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.embedded import EmbeddedArticle
 from page2md.core.reading.precedence import LEXICON
 from page2md.core.reading.probe import Probe
+from page2md.core.reading.probe_results import ON_SCREEN, ORDINARY
 from page2md.core.reading.reader import PageReader
-from page2md.core.reading.verdicts import ON_SCREEN, ORDINARY
 
 BUDGET: Final = 64 << 10
 """The bytes of tags and text that one probe may see."""

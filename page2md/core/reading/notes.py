@@ -9,7 +9,7 @@ from mypy_extensions import i64
 from page2md.core.base.word_table import hash_span
 from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, verdicts
+from page2md.core.reading import cues, probe_results
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.prose import Prose
 from page2md.core.reading.scope import (
@@ -94,7 +94,7 @@ class Notes:
             IN_NOTE
         ):  # several notes share a paragraph, each after a break or with its number
             is_next = self._writer.progress != self._progress_at_start and (
-                self._writer.is_at_line_start or element.verdict == verdicts.NOTE_NUMBER
+                self._writer.is_at_line_start or element.verdict == probe_results.NOTE_NUMBER
             )
             is_direct = scope.levels_to(END_NOTE, _MOST_LEVELS) == self._levels_to_block()
             return is_next and is_direct and not element.is_block()

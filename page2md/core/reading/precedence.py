@@ -7,7 +7,7 @@ it in turn until one has a verdict, and the first to start it keeps it. So a lin
 To add a construct:
 
 1. Subclass `Construct` in a file of `constructs/`, with `RULES` that turn its classes and roles
-   into cues. A new cue is a line in `cues.py`, and a probe's new verdict one in `verdicts.py`.
+   into cues. A new cue is a line in `cues.py`, and a probe's new verdict one in `probe_results.py`.
 2. Give it a row below, above the rows that it must win against.
 3. Make it in `PageReader.__init__`, with the parts that it needs.
 """

@@ -10,7 +10,7 @@ from page2md.core.base.spans import skip_space
 from page2md.core.conventions.hidden import ARIA_HIDDEN
 from page2md.core.html import tags
 from page2md.core.reading.element import HtmlElement
-from page2md.core.reading.verdicts import ORDINARY, TEXT
+from page2md.core.reading.probe_results import ORDINARY, TEXT
 
 # Probes inside a probed element see its events again, so this also bounds that work.
 _MAX_DEPTH: Final = 64

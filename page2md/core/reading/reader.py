@@ -15,7 +15,7 @@ from page2md.core.html import attrs, tags
 from page2md.core.html.tag import IN_SVG, Tag
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, precedence, verdicts, visibility
+from page2md.core.reading import cues, precedence, probe_results, visibility
 from page2md.core.reading import scope as s
 from page2md.core.reading.boxes import WordSpacing
 from page2md.core.reading.constructs.buttons import Buttons
@@ -245,7 +245,7 @@ class PageReader:
 
     def _start(self, element: HtmlElement, outer: i64) -> bool:
         scope = self._scope
-        if element.name == tags.SCRIPT and element.verdict != verdicts.FORMULA:
+        if element.name == tags.SCRIPT and element.verdict != probe_results.FORMULA:
             return self._start_script(element.tag)
         if outer & s.IGNORES_TEXT:
             is_drawn = self._drawings.enter(element)
@@ -269,18 +269,18 @@ class PageReader:
         is_note = is_note or (element.name == tags.DD and self._notes.awaits_definition())
         if is_note and not self._notes.admits(element):
             return False
-        has_verdict = element.verdict != verdicts.ORDINARY and not is_note
+        has_verdict = element.verdict != probe_results.ORDINARY and not is_note
         if has_verdict and self._constructs[self._probing_row].replaces(element):
             return False
         self._start_box(element, outer)
-        if element.verdict == verdicts.SIGNATURE:  # it is written as it starts
+        if element.verdict == probe_results.SIGNATURE:  # it is written as it starts
             self._restyle(outer, scope.context)
             outer = scope.context
         if is_panel and self._tabs.start_panel(element):
             scope.exits |= s.END_PANEL
         if is_note:
             self._notes.start()
-            if verdicts.PERMALINK <= element.verdict <= verdicts.NOTE_NUMBER:
+            if probe_results.PERMALINK <= element.verdict <= probe_results.NOTE_NUMBER:
                 scope.context |= s.IGNORES_TEXT  # the note's own number
                 self._rows = 0
         if self._rows:
@@ -298,7 +298,7 @@ class PageReader:
         """False for most elements, which `_is_seen` would pass with nothing to note."""
         return (
             (element.cues & _DOUBTFUL) | (outer & s.IN_BUTTON) != 0
-            or element.verdict != verdicts.ORDINARY
+            or element.verdict != probe_results.ORDINARY
             or element.name == tags.NOSCRIPT
             or self._visibility.expects_panel
         )
@@ -309,7 +309,7 @@ class PageReader:
         if element.name == tags.SCRIPT:  # a formula
             self._prose.note_script(element.tag)
             return True
-        if found & cues.DROPPED or element.verdict == verdicts.DROP:
+        if found & cues.DROPPED or element.verdict == probe_results.DROP:
             return False
         if found & cues.NOTE_LIST and not self._notes.enter_list(element):
             return False

@@ -22,7 +22,7 @@ from page2md.core.conventions import hidden, inline_style
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, verdicts
+from page2md.core.reading import cues, probe_results
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement, name_table
 from page2md.core.reading.hidden_kinds import (
@@ -130,7 +130,7 @@ class Visibility(Construct):
             return self._probe_for_prose(element)
         # A fallback ends the open paragraph, which a tooltip in a sentence must not do.
         if self._writer.has_text and _is_wrapper(element) and self._can_fall_back():
-            return ProseProbe(_LONG_PARAGRAPH, verdicts.PROSE, False)
+            return ProseProbe(_LONG_PARAGRAPH, probe_results.PROSE, False)
         return None
 
     def note_control(self, element: HtmlElement) -> None:
@@ -159,7 +159,7 @@ class Visibility(Construct):
             self._enter_main(element)
         elif element.name == tags.NOSCRIPT and not scope.has(IN_HIDDEN):
             return self._enter_noscript(element)
-        elif found & cues.CODE_BLOCK or element.verdict == verdicts.CODE:
+        elif found & cues.CODE_BLOCK or element.verdict == probe_results.CODE:
             self._enter_code(element)
         return True
 
@@ -167,7 +167,7 @@ class Visibility(Construct):
         name, is_block = element.name, element.is_block()
         if self._scope.has(HAS_SPOKEN_COPY) and not element.cues & (cues.ICON | cues.CONTROL):
             # An animation splits the text into pieces, and gives screen readers the whole.
-            return ProseProbe(1, verdicts.ON_SCREEN, False) if name != tags.I else None
+            return ProseProbe(1, probe_results.ON_SCREEN, False) if name != tags.I else None
         if element.cues & cues.CONTAINER and (
             is_overlay(element.tag, self._scanner) or self._can_be_opened(element, False)
         ):
@@ -175,7 +175,7 @@ class Visibility(Construct):
         least: i64 = _SENTENCE
         if name == tags.P or name == tags.UL or name == tags.OL or element.is_heading():
             least = i64(2) if self._prose_depth == self._scope.depth else i64(_SHORT_PARAGRAPH)
-        return ProseProbe(least, verdicts.ON_SCREEN, not is_block)
+        return ProseProbe(least, probe_results.ON_SCREEN, not is_block)
 
     def _is_repetition(self, element: HtmlElement) -> bool:
         found = element.cues
@@ -230,7 +230,7 @@ class Visibility(Construct):
         scope, writer = self._scope, self._writer
         if scope.has(IN_HIDDEN) or not _is_wrapper(element):
             return False
-        if writer.has_text and element.verdict != verdicts.PROSE:
+        if writer.has_text and element.verdict != probe_results.PROSE:
             return False
         if scope.regions() & (HIDDEN | HIDDEN_MAIN) and writer.progress != self._fallback_progress:
             return False
@@ -247,7 +247,7 @@ class Visibility(Construct):
 
     def _enter_noscript(self, element: HtmlElement) -> bool:
         self._scope.context |= IN_NOSCRIPT
-        if element.verdict == verdicts.REAL_IMAGE:
+        if element.verdict == probe_results.REAL_IMAGE:
             return True
         return not self._writer.has_text and self._enter_fallback(element, NOSCRIPT)
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from page2md.batch.crawling.records import crawl as crawl_site
+from page2md.batch.crawling.site import crawl as crawl_site
 from page2md.net import politeness
 
 shared = runpy.run_path(str(Path(__file__).parents[2] / "net" / "conftest.py"))

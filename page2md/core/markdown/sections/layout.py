@@ -8,9 +8,9 @@ from page2md.core.base.spool import Spool
 from page2md.core.markdown.blocks import RULE, Block, BlockSink
 from page2md.core.markdown.sections.budget import Budget
 from page2md.core.markdown.sections.cutter import Cutter
+from page2md.core.markdown.sections.finished import SectionWriter
 from page2md.core.markdown.sections.packing import Packer, with_markdown
 from page2md.core.markdown.sections.path import HeadingPath
-from page2md.core.markdown.sections.queue import SectionWriter
 
 
 @final

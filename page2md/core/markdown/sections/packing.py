@@ -15,7 +15,7 @@ from page2md.core.markdown.blocks import CODE, HEADING, MATH, PARAGRAPH, TABLE, 
 from page2md.core.markdown.layout import Layout
 from page2md.core.markdown.sections.budget import Budget
 from page2md.core.markdown.sections.cutter import Cutter, Part
-from page2md.core.markdown.sections.queue import SectionWriter
+from page2md.core.markdown.sections.finished import SectionWriter
 from page2md.errors import OptionError, WarningLog
 from page2md.options import Limits
 

@@ -10,7 +10,7 @@ from page2md.core.html import attrs, tags
 from page2md.core.reading import cues
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet
-from page2md.core.reading.verdicts import (
+from page2md.core.reading.probe_results import (
     AROUND_HEADING,
     BRACKETED,
     NOTE_MARK,

@@ -14,6 +14,7 @@ from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement, name_table
 from page2md.core.reading.hidden_kinds import has_popup, is_region, looks_like_panel, names_panel
 from page2md.core.reading.probe import Probe, Snippet, is_blank
+from page2md.core.reading.probe_results import CONTROL, DROP, ORDINARY, QUESTION, WORD
 from page2md.core.reading.scope import (
     HOLDS_LABEL,
     IN_BUTTON,
@@ -22,7 +23,6 @@ from page2md.core.reading.scope import (
     SPACE,
     ReadingScope,
 )
-from page2md.core.reading.verdicts import CONTROL, DROP, ORDINARY, QUESTION, WORD
 from page2md.core.reading.visibility import Visibility
 
 _LONGEST_LABEL: Final = 256

@@ -12,9 +12,9 @@ from page2md.core.reading import cues
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet
+from page2md.core.reading.probe_results import CALLOUT, ORDINARY
 from page2md.core.reading.prose import Prose
 from page2md.core.reading.scope import END_QUOTE, HAS_DATA_ROWS, IN_CALLOUT, ReadingScope
-from page2md.core.reading.verdicts import CALLOUT, ORDINARY
 
 RULES: Final[cues.Rules] = {
     cues.CALLOUT: (

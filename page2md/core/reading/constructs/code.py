@@ -18,6 +18,7 @@ from page2md.core.reading.constructs.languages import language_of
 from page2md.core.reading.constructs.stand_ins import hidden_email
 from page2md.core.reading.element import HtmlElement, name_table
 from page2md.core.reading.probe import Probe, Snippet, is_blank
+from page2md.core.reading.probe_results import CODE, DROP, ORDINARY
 from page2md.core.reading.scope import (
     END_LANGUAGE,
     IN_CELL,
@@ -26,7 +27,6 @@ from page2md.core.reading.scope import (
     IN_LINK,
     ReadingScope,
 )
-from page2md.core.reading.verdicts import CODE, DROP, ORDINARY
 
 RULES: Final[cues.Rules] = {
     cues.CODE_BLOCK: "pre listing xmp plaintext",

@@ -10,7 +10,7 @@ from page2md.core.html import attrs
 from page2md.core.html.names import element_number
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, verdicts
+from page2md.core.reading import cues, probe_results
 from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.constructs.callouts import is_kind
@@ -67,13 +67,13 @@ class ResourceProbe(Probe):
                 self.name = name
                 break
         if self._is_image and self.name:
-            self.settle(verdicts.TEXT)
+            self.settle(probe_results.TEXT)
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
         self.is_settled = not is_blank(data, start, end)
 
     def end(self) -> None:
-        self.settle(verdicts.TEXT)
+        self.settle(probe_results.TEXT)
 
 
 @final

@@ -12,7 +12,7 @@ from mypy_extensions import i64
 from page2md.core.base.word_table import WordTable
 from page2md.core.html import tags
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, verdicts
+from page2md.core.reading import cues, probe_results
 from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
@@ -96,7 +96,11 @@ class ControlProbe(Probe):
         has_words = self._needs & _NO_WORDS != 0 and _WORD.search(self._text.value()) is not None
         if self._needs & _ITEM:  # an author's own label, such as "RQ1", stays
             has_words = _MARKER.fullmatch(self._text.value().decode(errors="ignore")) is None
-        self.settle(verdicts.ORDINARY if has_words or self._needs & _SOURCE_LINK else verdicts.DROP)
+        self.settle(
+            probe_results.ORDINARY
+            if has_words or self._needs & _SOURCE_LINK
+            else probe_results.DROP
+        )
 
     def _look_for_source(self, element: HtmlElement) -> None:
         if self._needs & _SOURCE_LINK and element.has_class(_RUSTDOC):
@@ -118,7 +122,7 @@ class Controls(Construct):
         needs = element.has_class(_NEEDS)
         if needs & _HEADING:
             if self._scope.has(s.IN_HEADING) and self._writer.has_text:
-                element.verdict = verdicts.DROP
+                element.verdict = probe_results.DROP
             return None
         if needs & _SUMMARY and element.name != tags.SUMMARY:
             return None

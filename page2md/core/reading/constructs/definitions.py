@@ -11,8 +11,8 @@ from mypy_extensions import i64
 from page2md.core.html import tags
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.writer import BlockWriter
+from page2md.core.reading import probe_results
 from page2md.core.reading import scope as s
-from page2md.core.reading import verdicts
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement, name_table
 from page2md.core.reading.probe import Probe, is_blank
@@ -47,7 +47,7 @@ class DefinitionProbe(Probe):
         if name == tags.H1 or name == tags.H2:  # the list lays out a page
             self.is_settled = True
         elif name == tags.DT:
-            self.settle(verdicts.SEVERAL_BLOCKS)
+            self.settle(probe_results.SEVERAL_BLOCKS)
         elif element.is_block():
             self._is_in_paragraph = False
             self._paragraph_depth = self.depth
@@ -69,7 +69,7 @@ class DefinitionProbe(Probe):
 
     def _add_block(self) -> None:
         if self._has_block:
-            self.settle(verdicts.SEVERAL_BLOCKS)
+            self.settle(probe_results.SEVERAL_BLOCKS)
         self._has_block = True
 
 
@@ -95,7 +95,7 @@ class Definitions(Construct):
             scope.exits |= s.END_TERM | s.HOLDS_LABEL
         elif scope.exits & s.END_NOTE or not scope.has(s.HAS_TERM):
             pass
-        elif element.verdict == verdicts.SEVERAL_BLOCKS:
+        elif element.verdict == probe_results.SEVERAL_BLOCKS:
             writer.start_quote(b"")
             scope.exits |= s.END_QUOTE
         else:

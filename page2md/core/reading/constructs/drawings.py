@@ -13,7 +13,7 @@ from page2md.core.html import attrs, tags
 from page2md.core.html.tag import IN_SVG
 from page2md.core.markdown.inline.characters import one_line
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, verdicts
+from page2md.core.reading import cues, probe_results
 from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement, name_table
@@ -50,7 +50,7 @@ class Drawings(Construct):
 
     def probe_within(self, element: HtmlElement) -> Probe | None:
         is_foreign = element.name == tags.FOREIGNOBJECT
-        return ProseProbe(_PARAGRAPH, verdicts.PROSE, False) if is_foreign else None
+        return ProseProbe(_PARAGRAPH, probe_results.PROSE, False) if is_foreign else None
 
     def start(self, element: HtmlElement) -> bool:
         scope, writer = self._scope, self._writer
@@ -79,7 +79,7 @@ class Drawings(Construct):
                 self._description = self._reading
             scope.context |= s.IN_DRAWING_TITLE
             return True
-        if element.verdict == verdicts.PROSE:
+        if element.verdict == probe_results.PROSE:
             scope.context &= ~(s.IGNORES_TEXT | s.IN_DRAWN_TEXT)
         elif name == tags.TEXT or name == tags.FOREIGNOBJECT:
             scope.context |= s.IN_DRAWN_TEXT

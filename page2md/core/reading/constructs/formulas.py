@@ -15,7 +15,7 @@ from page2md.core.reading.construct import Construct
 from page2md.core.reading.constructs.mathml import TOKENS, tex_of, tidied
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, is_blank
-from page2md.core.reading.verdicts import DROP, FORMULA, ORDINARY
+from page2md.core.reading.probe_results import DROP, FORMULA, ORDINARY
 
 RULES: Final[cues.Rules] = {
     cues.MATH: (

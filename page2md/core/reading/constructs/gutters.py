@@ -10,7 +10,7 @@ from page2md.core.html import tags
 from page2md.core.reading import cues
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet, is_blank
-from page2md.core.reading.verdicts import DROP, ORDINARY
+from page2md.core.reading.probe_results import DROP, ORDINARY
 
 RULES: Final[cues.Rules] = {
     cues.GUTTER: (

@@ -19,15 +19,15 @@ from page2md.core.reading.constructs.stand_ins import plain_href
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.notes import Notes
 from page2md.core.reading.probe import Probe
-from page2md.core.reading.prose import Prose
-from page2md.core.reading.scope import END_LINK, IN_HEADING, IN_LINK, IN_NOTE, ReadingScope
-from page2md.core.reading.verdicts import (
+from page2md.core.reading.probe_results import (
     AROUND_HEADING,
     BRACKETED,
     NOTE_MARK,
     NOTE_NUMBER,
     PERMALINK,
 )
+from page2md.core.reading.prose import Prose
+from page2md.core.reading.scope import END_LINK, IN_HEADING, IN_LINK, IN_NOTE, ReadingScope
 
 RULES: Final[cues.Rules] = {
     cues.ICON: ".icon .iconfont .glyphicon .fa .fas .far .fab .tooltip",

@@ -18,8 +18,8 @@ from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet
+from page2md.core.reading.probe_results import COUNTED_LIST, WORD_ITEM
 from page2md.core.reading.scope import ReadingScope
-from page2md.core.reading.verdicts import COUNTED_LIST, WORD_ITEM
 
 NAMES: Final = "dir li menu ol ul"
 RULES: Final[cues.Rules] = {

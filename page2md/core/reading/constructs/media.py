@@ -15,8 +15,8 @@ from page2md.core.reading.construct import Construct
 from page2md.core.reading.constructs.callouts import alert_of_icon
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, is_blank
+from page2md.core.reading.probe_results import ORDINARY, REAL_IMAGE, SOURCED, STAND_IN
 from page2md.core.reading.scope import ReadingScope
-from page2md.core.reading.verdicts import ORDINARY, REAL_IMAGE, SOURCED, STAND_IN
 
 NAMES: Final = "audio embed frame iframe img noscript picture source video"
 RULES: Final[cues.Rules] = {

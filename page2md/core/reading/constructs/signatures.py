@@ -11,7 +11,7 @@ from page2md.core.html import attrs, tags
 from page2md.core.markdown.inline import inserts
 from page2md.core.markdown.inline.characters import one_line
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, verdicts
+from page2md.core.reading import cues, probe_results
 from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
@@ -130,7 +130,7 @@ class SignatureProbe(Probe):
             self.name.add(data, start, end)
 
     def end(self) -> None:
-        self.settle(verdicts.SIGNATURE if self._is_certain else verdicts.ORDINARY)
+        self.settle(probe_results.SIGNATURE if self._is_certain else probe_results.ORDINARY)
 
     def _part_of(self, element: HtmlElement) -> i64:
         part = element.has_class(_PARTS)
@@ -182,7 +182,7 @@ class Signatures(Construct):
 
     def start(self, element: HtmlElement) -> bool:
         probe, scope, writer = self._probe, self._scope, self._writer
-        if probe is None or element.verdict != verdicts.SIGNATURE:
+        if probe is None or element.verdict != probe_results.SIGNATURE:
             return False
         category, code = probe.category_and_code()
         if element.is_heading():

@@ -9,7 +9,7 @@ from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.html import attrs, tags
 from page2md.core.html.names import element_number
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, verdicts
+from page2md.core.reading import cues, probe_results
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, TextProbe, is_blank
@@ -53,7 +53,7 @@ class EmptyProbe(Probe):
         self.is_settled = not is_blank(data, start, end)
 
     def end(self) -> None:
-        self.settle(verdicts.TEXT)
+        self.settle(probe_results.TEXT)
 
 
 @final

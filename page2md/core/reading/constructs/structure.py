@@ -10,8 +10,8 @@ from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet
+from page2md.core.reading.probe_results import ORDINARY, PROSE
 from page2md.core.reading.scope import ReadingScope
-from page2md.core.reading.verdicts import ORDINARY, PROSE
 
 NAMES: Final = "blockquote br h1 h2 h3 h4 h5 h6 hr q rt summary"
 

@@ -18,8 +18,8 @@ from page2md.core.reading.constructs.code import CodeBlocks
 from page2md.core.reading.constructs.gutters import skip_numbers
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe
+from page2md.core.reading.probe_results import CODE, EQUATIONS, LAYOUT, ORDINARY
 from page2md.core.reading.scope import ReadingScope
-from page2md.core.reading.verdicts import CODE, EQUATIONS, LAYOUT, ORDINARY
 
 NAMES: Final = "table tbody td tfoot th thead tr"
 RULES: Final[cues.Rules] = {cues.PRESENTATION: "role=presentation role=none"}

@@ -15,8 +15,8 @@ from page2md.core.reading import cues
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
 from page2md.core.reading.probe import Probe, Snippet, is_blank
+from page2md.core.reading.probe_results import EMPTY_PANEL, LONE_TABS, ORDINARY, TABS
 from page2md.core.reading.scope import HOLDS_PANELS, ReadingScope
-from page2md.core.reading.verdicts import EMPTY_PANEL, LONE_TABS, ORDINARY, TABS
 
 RULES: Final[cues.Rules] = {
     cues.TAB_LIST: "role=tablist .tabbed-labels .nav-tabs .tabs",

@@ -9,7 +9,7 @@ from page2md.core.conventions import inline_style
 from page2md.core.html import attrs, tags
 from page2md.core.html.names import element_number
 from page2md.core.markdown.writer import BlockWriter
-from page2md.core.reading import cues, verdicts
+from page2md.core.reading import cues, probe_results
 from page2md.core.reading import scope as s
 from page2md.core.reading.construct import Construct
 from page2md.core.reading.element import HtmlElement
@@ -56,7 +56,7 @@ class TaskTextProbe(Probe):
 
     def see(self, data: bytes, start: i64, end: i64) -> None:
         if not is_blank(data, start, end):
-            self.settle(verdicts.TASK)
+            self.settle(probe_results.TASK)
 
     def end(self) -> None:
         pass
@@ -83,7 +83,7 @@ class Tasks(Construct):
         is_input = element.name == tags.INPUT
         if state == 0 or (is_input and scope.has(s.HAS_TASK_BOX)) or writer.task_box(state == _ON):
             return False
-        if is_input and element.verdict != verdicts.TASK:
+        if is_input and element.verdict != probe_results.TASK:
             return False
         if scope.has(s.IN_DATA_TABLE):
             writer.write_apart(_SIGNS[state])

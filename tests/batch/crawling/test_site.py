@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from page2md import OptionError, convert_many
-from page2md.batch.crawling.records import crawl as crawl_site
+from page2md.batch.crawling.site import crawl as crawl_site
 
 
 def canonical(url):

@@ -12,7 +12,7 @@ from page2md.core.markdown.blocks import (
     Block,
     BlockSink,
 )
-from page2md.core.markdown.ids import Ids
+from page2md.core.markdown.ids import PendingIds
 from page2md.core.markdown.inline.text import Progress
 from page2md.core.markdown.nesting import Nesting
 
@@ -23,7 +23,7 @@ class Departures(BlockSink):
 
     def __init__(self, sink: BlockSink, nesting: Nesting, wants_targets: bool) -> None:
         self.wants_targets = wants_targets
-        self.ids: Final = Ids()
+        self.ids: Final = PendingIds()
         self.last_kind: i64 = PARAGRAPH
         self.progress: Final = Progress()
         self._sink: Final = sink

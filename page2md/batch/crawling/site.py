@@ -7,8 +7,8 @@ from contextlib import closing
 from typing import Unpack
 
 from page2md.api.checking import check_options
+from page2md.api.keywords import takes_keywords
 from page2md.api.records import Record
-from page2md.api.signatures import takes_keywords
 from page2md.batch.crawling.crawler import MAX_PAGES, Crawler
 from page2md.batch.job import Job
 from page2md.batch.plan import Position
