@@ -168,10 +168,10 @@ def test_leaving_a_converter_does_not_finish_it():
             call()
 
 
-def test_markdown_passes_through_as_it_is():
+def test_markdown_passes_through_with_plain_line_ends():
     text = "# Title\r\n\r\n<meta charset=koi8-r> é *a*"
     page = Stream(Document([text.encode()], Provenance(via="markdown")), Options()).page()
-    assert (page.markdown, page.title, page.via) == (text, "Title", "markdown")
+    assert (page.markdown, page.title, page.via) == (text.replace("\r", ""), "Title", "markdown")
     assert Stream(Document([b" \n"], Provenance(via="markdown")), Options()).page().empty
 
 
@@ -213,9 +213,11 @@ def test_converting_loads_nothing_heavy():
 
 @pytest.mark.parametrize("want", [None, ["all"]])
 def test_a_page_is_plain_data(want):
-    html = '<html lang=fr><script type=application/ld+json>{"@type":"WebSite","name":"S"}</script>'
-    page = page2md.convert(html + "<title>Café | S</title><p><a href=/a>a</a>", want=want)
-    assert vars(page)["metadata"] == {"title": "Café", "site": "S", "language": "fr"}
+    html = (
+        '<html lang=fr><script type=application/ld+json>{"@type":"WebSite","name":"Quay"}</script>'
+    )
+    page = page2md.convert(html + "<title>Café | Quay</title><p><a href=/a>a</a>", want=want)
+    assert vars(page)["metadata"] == {"title": "Café", "site": "Quay", "language": "fr"}
     assert pickle.loads(pickle.dumps(page)) == copy.deepcopy(page) == page
     adapter = pydantic.TypeAdapter(page2md.Page)
     as_json = orjson.loads(orjson.dumps(page))

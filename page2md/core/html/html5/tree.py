@@ -1,6 +1,7 @@
 """`--parser html5`: html5-parser builds the page's tree, which is walked into the same events."""
 
 import re
+from importlib import import_module
 from typing import Any
 
 from page2md.core.html.events import EventSink
@@ -32,7 +33,7 @@ class TreeParser:
         self, sink: EventSink, warnings: WarningLog, unfolder: Unfolder | None, is_named_xhtml: bool
     ) -> None:
         try:
-            import html5_parser
+            html5_parser = import_module("html5_parser")
         except ImportError:
             raise missing_extra("html5", "the html5 parser") from None
         except RuntimeError as error:  # it and lxml were built against different libxml2s
