@@ -19,6 +19,7 @@ from page2md.core.markdown.blocks import HEADING, PARAGRAPH
 _SURELY_NOT: Final = -4 * LOGIT_UNIT
 _TEASER_PENALTY: Final = 2 * LOGIT_UNIT
 _LONGEST_PAGING: Final = 300
+_EDGE: Final = 8  # blocks
 _LONGEST_LABEL: Final = 40  # bytes
 _SHORTEST_HEADLINE: Final = 20
 _LONGEST_TEASER: Final = 400
@@ -44,6 +45,10 @@ def is_paging(candidate: Candidate) -> bool:
     return candidate.block.has_paging_link and is_line
 
 
+def is_link_bar(candidate: Candidate) -> bool:
+    return candidate.block.links > 2 and candidate.is_linked() and candidate.block.frame is None
+
+
 def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: bool) -> None:
     """Lower the logits of menus and adverts' labels, and in a story of pointers to other ones."""
     candidates = survey.outline.candidates
@@ -51,7 +56,8 @@ def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: 
     headlines: list[int] = []
     for index in range(region.first, region.end):
         candidate = candidates[index]
-        if _is_advert_label(candidate) or _is_menu_item(candidate, region):
+        is_repeated_bar = is_link_bar(candidate) and _frames_text(survey, index)
+        if is_repeated_bar or _is_advert_label(candidate) or _is_menu_item(candidate, region):
             logits[index] = _SURELY_NOT
         elif is_story and candidate.block.links == 1 and candidate.block.kind <= HEADING:
             if _is_pointer(candidate):
@@ -64,6 +70,12 @@ def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: 
         for box in _teaser_boxes(survey, region, internal):
             for index in range(box.first, box.end):
                 logits[index] -= _TEASER_PENALTY
+
+
+def _frames_text(survey: Survey, index: i64) -> bool:
+    """Whether a block is at one end of the page, and occurs again."""
+    count = survey.outline.whole.end
+    return survey.texts.count_like(index) > 1 and (index < _EDGE or index >= count - _EDGE)
 
 
 def _is_advert_label(candidate: Candidate) -> bool:

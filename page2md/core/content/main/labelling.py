@@ -13,12 +13,13 @@ from mypy_extensions import i64
 from page2md.core.base.numbers import zeros
 from page2md.core.content import roles, verdicts
 from page2md.core.content.main.candidates import Candidate
-from page2md.core.content.main.furniture import is_paging, weigh_furniture
+from page2md.core.content.main.furniture import is_link_bar, is_paging, weigh_furniture
 from page2md.core.content.main.model import CERTAIN, LOGIT_UNIT
 from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.tallies import Tallies
 from page2md.core.html import tags
+from page2md.core.markdown.blocks import PARAGRAPH
 
 # In logits, times the weight of the shortest block.
 _KEEP_COST: Final = 20  # of keeping a subtree in a dropped one
@@ -30,6 +31,7 @@ _LIST_BIAS: Final = 64  # and more in a plain list, whose items are too short to
 _MANUAL_BIAS: Final = 4 * LOGIT_UNIT  # and more in a manual, where the shortest line may matter
 _LONG_DOCUMENT: Final = 100_000  # characters, from which any page is read as a manual is
 _LONGEST_LINKED_ITEM: Final = 40
+_LONGEST_STRAY: Final = 200  # characters that may be kept outside the region of a manual
 _STRONGEST: Final = 200
 _SIZE_PER_WEIGHT: Final = 80
 _HEAVIEST: Final = 6
@@ -53,26 +55,45 @@ def label(survey: Survey, manual_chance: i64) -> Group:
     )
     region = _region(survey, 2 * wholeness > CERTAIN)
     bias = _REGION_BIAS + _MANUAL_BIAS * wholeness * wholeness // (CERTAIN * CERTAIN)
-    is_started = False
-    for index in range(region.first, region.end):
-        candidate = candidates[index]
-        is_started = is_started or index == survey.title or candidate.is_kept()
-        if is_started and not is_furniture_in(candidate, region):
-            logits[index] += bias
-            is_headline = candidate.is_linked() and candidate.size > _LONGEST_LINKED_ITEM
-            is_item = candidate.block.frame is not None and not is_headline
-            if is_item and _is_bare(candidate, region):
-                logits[index] += _LIST_BIAS
-            elif _is_bare_prose(candidate, region):
-                logits[index] = max(logits[index], i64(0))
-        elif is_started and _is_side_note(candidate, region):
-            logits[index] += bias - _REGION_BIAS
+    _favour_region(survey, region, logits, bias)
     weigh_furniture(survey, region, logits, 2 * manual_chance > CERTAIN)
     _label_tree(outline, logits)
     for index in range(region.first, region.end):
         candidate = candidates[index]
         candidate.verdict = verdicts.REGION if candidate.is_kept() else verdicts.FURNITURE
     return region
+
+
+def _favour_region(survey: Survey, region: Group, logits: vec[i64], bias: i64) -> None:
+    """Menus stand at the edges of a text, so what comes before or after it gains less."""
+    candidates = survey.outline.candidates
+    first, last = region.end, region.first
+    for index in range(region.first, region.end):
+        candidate = candidates[index]
+        if candidate.is_kept() and candidate.size and index != survey.title:
+            is_text = not candidate.is_linked() or candidate.logit > LOGIT_UNIT
+            first, last = (min(first, index), index) if is_text else (first, last)
+    is_main = region.container.roles & roles.MAIN != 0
+    has_start = is_main or region.first <= survey.title < first
+    for index in range(survey.title if has_start and not is_main else region.first, region.end):
+        candidate = candidates[index]
+        if index < first and not has_start and not candidate.is_kept():
+            continue
+        if is_furniture_in(candidate, region):
+            if first < index < last and _is_side_note(candidate, region):
+                logits[index] += bias - _REGION_BIAS
+            continue
+        block = candidate.block
+        is_structure = block.kind != PARAGRAPH or (block.frame is not None and index > last)
+        if first <= index <= last or candidate.prose or is_structure:
+            logits[index] += bias
+        elif not is_link_bar(candidate):
+            logits[index] += bias >> 1
+        is_headline = candidate.is_linked() and candidate.size > _LONGEST_LINKED_ITEM
+        if candidate.block.frame is not None and not is_headline and _is_bare(candidate, region):
+            logits[index] += _LIST_BIAS
+        elif _is_bare_prose(candidate, region):
+            logits[index] = max(logits[index], i64(0))
 
 
 def _has_no_furniture(survey: Survey) -> bool:
@@ -92,9 +113,8 @@ def is_furniture_in(candidate: Candidate, region: Group) -> bool:
 
 def _is_side_note(candidate: Candidate, region: Group) -> bool:
     """Manuals set notes and topics in `aside` elements."""
-    is_aside = candidate.container.roles & ~region.container.roles & roles.FURNITURE == roles.ASIDE
-    is_in_text = region.container.roles & (roles.MAIN | roles.ARTICLE) != 0
-    return is_aside and is_in_text and candidate.link_share < 800
+    added = candidate.container.roles & ~region.container.roles & roles.LANDMARKS
+    return added == roles.ASIDE and candidate.link_share < 800
 
 
 def _is_bare(candidate: Candidate, region: Group) -> bool:
@@ -206,7 +226,7 @@ def _is_unit(group: Group) -> bool:
 
 
 def _region(survey: Survey, is_manual: bool) -> Group:
-    """The innermost element with nearly all that is kept. A manual's also has its title."""
+    """The innermost element with nearly all that is kept. A manual's has its title, and its `main`."""
     outline = survey.outline
     region = outline.whole
     for group in outline.groups:
@@ -220,7 +240,8 @@ def _region(survey: Survey, is_manual: bool) -> Group:
     while region.parent is not None and (
         region.parent.container is region.container
         or (wants_title and not region.holds(title))
-        or (is_manual and region.kept_size < outline.whole.kept_size - 200)
+        or (is_manual and region.kept_size < outline.whole.kept_size - _LONGEST_STRAY)
+        or (is_manual and region.parent.container.roles & roles.MAIN != 0)
     ):
         region = region.parent
     return region
