@@ -16,7 +16,7 @@ from word_weights import WordProblem
 
 from examples import read_examples
 from page2md.core.content.main.features import PAGE_FEATURES, Features
-from page2md.core.content.main.judge import Judge, score
+from page2md.core.content.main.judge import Judge
 from page2md.core.content.main.labelling import label
 from page2md.core.content.main.loading import dump_model
 from page2md.core.content.main.model import (
@@ -28,6 +28,7 @@ from page2md.core.content.main.model import (
     Model,
 )
 from page2md.core.content.main.outcomes import THREAD_FEATURES, describe_outcome, describe_posts
+from page2md.core.content.main.scoring import score
 
 MODEL = Path(__file__).resolve().parents[2] / "page2md/core/content/main/model.bin"
 INNER_FOLDS = 5
@@ -44,12 +45,12 @@ BOOSTING = {
     "num_threads": 1,
     "verbose": -1,
 }
-CONTENT = {"num_iterations": 120, "learning_rate": 0.12, "feature_fraction": 0.3, "lambda_l2": 8}
+# Each tree has its learning rate. The first take long steps, so that clear cases need few trees.
+CONTENT = {"rates": [0.4] * 4 + [0.25] * 8 + [0.12] * 68, "feature_fraction": 0.3, "lambda_l2": 8}
 CONTENT |= {"min_sum_hessian_in_leaf": 2}
-MANUAL = {"num_iterations": 40, "learning_rate": 0.25, "feature_fraction": 0.4, "lambda_l2": 2}
-THREAD = MANUAL | {"min_data_in_leaf": 10, "learning_rate": 0.2}
-QUALITY = {"num_iterations": 32, "learning_rate": 0.15, "feature_fraction": 0.5, "lambda_l2": 5}
-QUALITY |= {"min_data_in_leaf": 40}
+MANUAL = {"rates": [0.25] * 40, "feature_fraction": 0.4, "lambda_l2": 2}
+THREAD = MANUAL | {"rates": [0.2] * 40, "min_data_in_leaf": 10}
+QUALITY = {"rates": [0.15] * 32, "feature_fraction": 0.5, "lambda_l2": 5, "min_data_in_leaf": 40}
 
 
 def fit(pages: list[Observation], words: WordProblem, is_used: np.ndarray):
@@ -115,7 +116,13 @@ def _fit_quality(pages: list[Observation], surveys: list, model: Model) -> bytes
 
 
 def fit_forest(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray, settings: dict) -> bytes:
-    booster = lightgbm.train(BOOSTING | settings, lightgbm.Dataset(rows, labels, weight=weights))
+    rates = settings["rates"]
+    booster = lightgbm.train(
+        BOOSTING | {name: value for name, value in settings.items() if name != "rates"},
+        lightgbm.Dataset(rows, labels, weight=weights),
+        len(rates),
+        callbacks=[lightgbm.reset_parameter(learning_rate=rates)],
+    )
     trees = [_packed(tree["tree_structure"]) for tree in booster.dump_model()["tree_info"]]
     trees += [np.zeros(TREE_CELLS, "<i4")] * (-len(trees) % 4)
     return np.array(trees).tobytes()

@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.markdown.blocks import NOTE, Block, BlockSink
+from page2md.core.markdown.blocks import HEADING, NO_NAMES, NOTE, Block, BlockSink
 from page2md.core.markdown.inline.text import heading_block
 
 # Verdicts that drop a block.
@@ -85,10 +85,17 @@ class KeptBlocks(VerdictSink):
     def __init__(self, layout: BlockSink) -> None:
         super().__init__()
         self._layout: Final = layout
+        self._dropped_targets = NO_NAMES  # a section's id is often on its line of Next and Previous
 
     def write(self, block: Block, verdict: i64, chance: i64) -> None:
-        if keeps(verdict):
-            self._layout.add(block)
+        if not keeps(verdict):
+            self._dropped_targets = block.targets
+            return
+        if len(self._dropped_targets) > 0:
+            if block.kind == HEADING:
+                block.targets = self._dropped_targets + block.targets
+            self._dropped_targets = NO_NAMES
+        self._layout.add(block)
 
     def insert(self, block: Block, verdict: i64) -> None:
         self._layout.add(block)

@@ -14,7 +14,6 @@ from page2md.core.markdown.blocks import CODE, DEFINITION, Block
 
 SHORTEST_PROSE: Final = 60
 _LONGEST_LABEL: Final = 120  # a date or a price in a longer text is part of a sentence
-_MENU_LOGIT: Final = -224  # a chance of 3%
 
 _NO_BLOCKS: Final[list[Block]] = []  # shared, so never changed
 
@@ -68,10 +67,6 @@ class Candidate:
 
     def is_linked(self) -> bool:
         return 2 * self.link_share > CERTAIN
-
-    def is_plain_menu_item(self) -> bool:
-        """Half of all blocks are, so plainly that the forest need not be asked."""
-        return self.guess < _MENU_LOGIT and self.size < SHORTEST_PROSE and self.record == 0
 
     def read(self, words: Words, title: Topic, summary: Topic, model: Model) -> None:
         block = self.block

@@ -7,9 +7,10 @@ from mypy_extensions import i64
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import Chooser, is_h1, text_of
 from page2md.core.content.main.candidates import Candidate
-from page2md.core.content.main.judge import Judge, score
+from page2md.core.content.main.judge import Judge
 from page2md.core.content.main.model import CERTAIN, Model, chance_of
 from page2md.core.content.main.outcomes import describe_outcome
+from page2md.core.content.main.scoring import score
 from page2md.core.content.main.window import Window
 from page2md.core.content.queue import BlockQueue
 from page2md.core.content.verdicts import NO_CHANCE, VerdictSink

@@ -9,9 +9,8 @@ from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import FALLBACKS
 from page2md.core.content.main import cards, units
 from page2md.core.content.main.containers import Container
-from page2md.core.content.main.features import Features
 from page2md.core.content.main.labelling import label
-from page2md.core.content.main.model import CERTAIN, Model, chance_of
+from page2md.core.content.main.model import CERTAIN, Model
 from page2md.core.content.main.outcomes import describe_posts, kept_beside_posts
 from page2md.core.content.main.posts import are_marked
 from page2md.core.content.main.survey import Survey
@@ -32,23 +31,6 @@ _FORUM: Final = re.compile(
 )
 _AROUND_DOCUMENT: Final = roles.NAVIGATION | roles.FOOTER | roles.BANNER | roles.COMMENTS
 _NOT_PLAIN: Final = roles.CONSENT | roles.COMMENTS
-
-
-def score(survey: Survey, model: Model) -> i64:
-    """Give each block its logit and its chance. Return the chance that the page is a manual's."""
-    features = Features(survey)
-    manual_chance = chance_of(model.manual.logit(features.describe_page()))
-    candidates = survey.outline.candidates
-    for index in range(i64(len(candidates))):
-        candidate = candidates[index]
-        if candidate.size == 0:
-            continue
-        if candidate.is_plain_menu_item() and not survey.core.holds(index):
-            candidate.logit = candidate.guess
-        else:
-            candidate.logit = model.content.rough_logit(features.describe(index))
-        candidate.chance = chance_of(candidate.logit)
-    return manual_chance
 
 
 @final

@@ -226,7 +226,7 @@ def _is_unit(group: Group) -> bool:
 
 
 def _region(survey: Survey, is_manual: bool) -> Group:
-    """The innermost element with nearly all that is kept. A manual's has its title, and its `main`."""
+    """The innermost element with nearly all that is kept; in a manual, with its title too."""
     outline = survey.outline
     region = outline.whole
     for group in outline.groups:
