@@ -10,7 +10,7 @@ from page2md.core.content.chooser import text_of
 from page2md.core.content.main.candidates import Candidate
 from page2md.core.content.main.posts import links_to_profile
 from page2md.core.content.main.records import Record
-from page2md.core.content.main.words import HAS_CLOCK, HAS_DATE
+from page2md.core.content.main.words import HAS_CLOCK, HAS_DATE, HAS_DIGITS
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import tags
 from page2md.core.markdown.blocks import DEFINITION, HEADING, TERM, Block
@@ -18,6 +18,7 @@ from page2md.core.markdown.inline.text import byline_block
 
 _LONGEST_NAME: Final = 40
 _LONGEST_LINE: Final = 140
+_MARKED: Final = 9  # the fit of a name that a class, a link or its type sets apart
 _SEPARATORS: Final = " ,:;|·•»›–—-\n"
 _NUMBER: Final = re.compile(r"[-+−]?\d[\d.,]*k?")
 _COUNT: Final = re.compile(r"[#\d][\d.,]*k?(?: |$)|[^:：]*[:：] ?\d")  # `3.4k posts`, `Posts: 40`
@@ -41,7 +42,8 @@ def name_shape_of(candidates: list[Candidate], posts: list[Record]) -> i64:
     best: i64 = -1
     best_fit = 0
     for shape, total in fits.items():
-        fit = total * (3 if len(texts[shape]) > 1 else 1 if len(posts) > 2 else 2)
+        is_button = len(texts[shape]) == 1 and len(posts) > 1 and total < _MARKED * len(posts)
+        fit = 0 if is_button else total * (3 if len(texts[shape]) > 1 else 2)
         if fit > best_fit:
             best, best_fit = shape, fit
     return best
@@ -54,7 +56,7 @@ def byline_of(candidates: list[Candidate], post: Record, name_shape: i64) -> Blo
     signing = candidates[index]
     signing.verdict = verdicts.IN_BYLINE
     name, details = _name_in(signing, scanner)
-    if not signing.numbers & HAS_DATE:
+    if not signing.numbers & HAS_DATE or _has_better_date(candidates, post, signing):
         date = _take_date(candidates, post, index)
         details = [date.partition(name)[2] if name and name in date else date]
     details.append(_take_score(candidates, post))
@@ -71,9 +73,10 @@ def _fit_as_name(candidate: Candidate, scanner: ClassScanner) -> int:
     linked = _decoded(block.text[block.first_link_start : block.first_link_end]).strip()
     if len(linked) > 1 and not _COUNT.match(linked) and links_to_profile(block, scanner):
         return 24 if is_marked else 20
-    if candidate.numbers & HAS_DATE:
+    line = _bold_lead(block)
+    if candidate.numbers & HAS_DATE and not line:
         return 9 if container.own_roles & roles.AUTHOR else 0
-    line = _decoded(block.text).strip().partition("\n")[0]
+    line = line or text_of(block)
     if len(line) > _LONGEST_NAME or _COUNT.match(line) or len(line.split()) > 4:
         return 0
     is_prominent = block.kind == HEADING or block.kind == TERM or block.strong_chars > 0
@@ -106,10 +109,27 @@ def _name_in(signing: Candidate, scanner: ClassScanner) -> tuple[str, list[str]]
     if len(linked) > 1 and (links_to_profile(block, scanner) or not (before or has_digit)):
         score = before.removesuffix(" by") if re.search(r"\d", before) else ""
         return linked, [_decoded(block.text[end:]).replace(f"({linked})", ""), score]
-    line, _, rest = _decoded(block.text).strip().partition("\n")
-    if signing.numbers & HAS_DATE and not rest:
-        return "", [line]
-    return line.strip(_SEPARATORS), [rest]
+    text, bold = text_of(block), _bold_lead(block)
+    if bold:
+        return bold.strip(_SEPARATORS), [text[len(bold) :]]
+    return ("", [text]) if signing.numbers & HAS_DATE else (text.strip(_SEPARATORS), [])
+
+
+def _bold_lead(block: Block) -> str:
+    """The bold words that a line opens with, if more follows. A date in bold is no name."""
+    if not block.markdown.startswith(b"**") or block.strong_chars >= block.chars:
+        return ""
+    text = text_of(block)
+    end = text.find(" ", block.strong_chars)
+    return "" if end < 0 or text[0].isdigit() else text[:end]
+
+
+def _has_better_date(candidates: list[Candidate], post: Record, signing: Candidate) -> bool:
+    """The date beside a name may be that on which its owner joined."""
+    has_labels = signing.block.text.count(b": ") > 1
+    return not signing.numbers & HAS_CLOCK and (
+        has_labels or candidates[post.key].numbers & HAS_CLOCK != 0
+    )
 
 
 def _take_date(candidates: list[Candidate], post: Record, name_index: i64) -> str:
@@ -124,7 +144,7 @@ def _take_date(candidates: list[Candidate], post: Record, name_index: i64) -> st
             fit = 1000 - abs(index - name_index) - candidate.size // 8
             fit += 200 if candidate.block.has_time or candidate.numbers & HAS_CLOCK else 0
             fit += 50 if container.nearby_roles & roles.DATE else 0
-            fit -= 300 if container.name == tags.DD else 0
+            fit -= 300 if container.name == tags.DD or not candidate.numbers & HAS_DIGITS else 0
             fit -= 60 if container.roles & ~around & roles.AUTHOR else 0
             if fit > best_fit:
                 best, best_fit = candidate, fit

@@ -7,14 +7,13 @@ from mypy_extensions import i64
 
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import FALLBACKS
-from page2md.core.content.main import cards, units
+from page2md.core.content.main import cards, comments, units
 from page2md.core.content.main.containers import Container
 from page2md.core.content.main.labelling import label
 from page2md.core.content.main.model import CERTAIN, Model
 from page2md.core.content.main.outcomes import describe_posts, kept_beside_posts
-from page2md.core.content.main.posts import are_marked
 from page2md.core.content.main.survey import Survey
-from page2md.core.content.main.thread_writer import ThreadWriter, head_comments
+from page2md.core.content.main.thread_writer import ThreadWriter
 
 # What a page's posts are.
 _UNKNOWN: Final = 0
@@ -22,8 +21,7 @@ _THREAD: Final = 1
 _COMMENTS: Final = 2
 
 _THREAD_LOGIT: Final = -40  # to lose a thread is worse than to keep some comments
-_THREAD_LOGIT_IN_SHOP: Final = 100  # there, they are mostly reviews
-_LONGEST_COMMENT: Final = 600
+_SURE_THREAD_LOGIT: Final = 100  # needed where the posts look like reviews or comments
 _SHORTEST_ARTICLE: Final = 200
 _FORUM_BIAS: Final = 160
 _FORUM: Final = re.compile(
@@ -76,7 +74,7 @@ class Judge:
                 units.drop_next_stories(survey)
                 units.keep_header(survey)
             units.keep_title(survey)
-        if not is_manual and self._posts != _THREAD:
+        if not is_manual and self._posts != _THREAD and self._is_first and is_last:
             units.drop_second_layout(survey)
         units.join_units(survey, region)
         units.drop_strays(survey)
@@ -107,13 +105,13 @@ class Judge:
         return is_product
 
     def _settle_posts(self, survey: Survey, is_product: bool, source: str) -> None:
-        candidates, posts = survey.outline.candidates, survey.posts
+        posts = survey.posts
         is_beginning = self._posts == _UNKNOWN and len(posts) > 0
         if is_beginning:
             if self._is_thread(survey, is_product, source):
                 self._posts = _THREAD
                 self._threads.write_opening(survey, posts[0].first)
-            elif are_marked(candidates, posts) and not _hold_the_article(survey):
+            elif comments.are_comments(survey):
                 self._posts = _COMMENTS
         if self._posts == _UNKNOWN or not posts:
             return
@@ -122,29 +120,16 @@ class Judge:
         elif self._wants_comments and (posts[0].first > survey.title or not is_beginning):
             self._threads.write(survey, posts)
             if is_beginning:
-                head_comments(survey, posts)
+                comments.head_comments(survey)
         else:
-            for post in posts:
-                for index in range(post.first, post.end):
-                    candidates[index].verdict = verdicts.COMMENT
+            comments.drop_comments(survey)
 
     def _is_thread(self, survey: Survey, is_product: bool, source: str) -> bool:
         """It is one also where there is no article for the posts to be comments on."""
         logit = self._model.thread.logit(describe_posts(survey))
         logit += _FORUM_BIAS if _FORUM.search(source.lower()) else 0
-        if is_product:
-            return logit > _THREAD_LOGIT_IN_SHOP
+        if is_product or comments.are_announced(survey):
+            return logit > _SURE_THREAD_LOGIT
         has_article = kept_beside_posts(survey) >= _SHORTEST_ARTICLE
         is_content = 2 * survey.posts_expected > survey.outline.whole.expected
         return logit > _THREAD_LOGIT or (is_content and not has_article and len(survey.posts) > 2)
-
-
-def _hold_the_article(survey: Survey) -> bool:
-    """An article is signed and dated too, and so can pass for one of a few posts."""
-    candidates = survey.outline.candidates
-    for post in survey.posts:
-        kept = sum([each.size for each in candidates[post.first : post.end] if each.is_kept()])
-        is_large = kept * (4 if len(survey.posts) <= 4 else 2) > survey.outline.whole.kept_size
-        if post.first <= survey.title < post.end or (is_large and kept > _LONGEST_COMMENT):
-            return True
-    return False

@@ -20,7 +20,7 @@ BY_DATE: Final = 1
 BY_CLASS: Final = 2
 BY_PROFILE_LINK: Final = 3
 
-_AROUND_POSTS: Final = roles.POST | roles.COMMENTS
+AROUND_POSTS: Final = roles.POST | roles.COMMENTS
 _LONGEST_SIGNING: Final = 140  # a name with a date, a rank and the like
 _LONGEST_NAME: Final = 48
 _LONGEST_POST: Final = 1200  # a longer one is no better evidence
@@ -82,14 +82,8 @@ def signing_strength(candidate: Candidate, scanner: ClassScanner) -> i64:
         return BY_PROFILE_LINK
     if container.nearby_roles & roles.AUTHOR and candidate.words > 0:
         return BY_CLASS
-    is_stamp = container.roles & _AROUND_POSTS or candidate.numbers & HAS_CLOCK or block.has_time
+    is_stamp = container.roles & AROUND_POSTS or candidate.numbers & HAS_CLOCK or block.has_time
     return i64(BY_DATE) if is_stamp and candidate.numbers & HAS_DATE else i64(0)
-
-
-def are_marked(candidates: list[Candidate], posts: list[Record]) -> bool:
-    """Whether more than their shape says that readers wrote them, and not the page's author."""
-    key = candidates[posts[len(posts) // 2].key]
-    return key.container.roles & _AROUND_POSTS != 0 or links_to_profile(key.block, ClassScanner())
 
 
 def links_to_profile(block: Block, scanner: ClassScanner) -> bool:
@@ -187,7 +181,7 @@ def _fit_as_thread(
         key = candidates[post.key]
         spoken += 1 if speech.between(post.first, post.end) else 0
         own_strength = signing_strength(key, scanner)
-        is_plain = key.container.roles & _AROUND_POSTS != 0 or own_strength == BY_PROFILE_LINK
+        is_plain = key.container.roles & AROUND_POSTS != 0 or own_strength == BY_PROFILE_LINK
         dated += 1 if dates.between(post.first, post.end) or is_plain else 0
         strength += 3 + own_strength - (2 if _is_quoted(key) else 0)
         likely: i64 = 0

@@ -20,7 +20,6 @@ from page2md.core.content.main.words import HAS_DATE
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import tags
 from page2md.core.markdown.blocks import HEADING, NOTE, QUOTE, Block, Frame
-from page2md.core.markdown.inline.text import heading_block
 
 _DEEPEST_REPLY: Final = 12  # each level lengthens every line
 _DEEPEST_BODY: Final = 24  # elements between a block and the body that it is part of
@@ -201,19 +200,6 @@ def _body_around(container: Container, key: Container, shape: i64) -> Container 
             found = ancestor
         ancestor = ancestor.parent
     return found
-
-
-def head_comments(survey: Survey, posts: list[Record]) -> None:
-    """Set the comments under the page's own heading for them, or else under ours."""
-    candidates = survey.outline.candidates
-    heading = survey.headings[posts[0].first]
-    if heading > survey.title and candidates[heading].container.roles & roles.COMMENTS:
-        candidates[heading].verdict = verdicts.UNIT
-        return
-    for candidate in candidates[posts[0].first : posts[-1].end]:
-        if candidate.lead_in:
-            candidate.lead_in = [heading_block("Comments", 2), *candidate.lead_in]
-            return
 
 
 def _frames_around(container: Container) -> i64:

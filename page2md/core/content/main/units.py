@@ -148,7 +148,8 @@ def drop_second_layout(survey: Survey) -> None:
 
 
 def _drop_run(copies: list[Candidate]) -> None:
-    if len([each for each in copies if each.prose and not each.record]) >= _FEWEST_COPIES:
+    texts = {each.fingerprint for each in copies if each.prose and not each.record}
+    if len(texts) >= _FEWEST_COPIES:
         for candidate in copies:
             candidate.verdict = verdicts.COPY
     copies.clear()

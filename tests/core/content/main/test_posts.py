@@ -23,6 +23,11 @@ BOARDS = {
         "<table><tr><td class=x1><div><b>{name}</b></div><div class=x4>Posts: 4{n}</div>"
         "<td><div class=x5>3 May 2024, 9:4{n}</div><div id=post_message_{n}>{text}</div></table>"
     ),
+    "with a bold name": (
+        "<div class=post><div class=left><b>{name}</b><br>Member<br>Posts: 4{n}</div>"
+        "<div class=right><div class=when>3 May 2024, 9:4{n}</div><div class=said>{text}</div>"
+        "<a href=/q/{n}>Quote</a></div></div>"
+    ),
     "in a list": (
         "<ol><li class=x0><p class=x1><a href=/u/{n}>{name}</a> 3 May 2024, 9:4{n}</p>"
         "<blockquote class=x2>{text}</blockquote></ol>"
@@ -86,6 +91,15 @@ class TestComments:
         assert f"Note8.\n\n{expected}\n\n**wren** · 2 hours ago" in converted
         assert len(bylines(converted)) == count
         assert "Report" not in converted
+
+
+def test_comments_that_only_their_heading_names(site, prose, markdown):
+    said = [
+        f"<div><b>{NAMES[n]}</b> <time>4 May 2024</time>{prose(1, 20 + n)}</div>" for n in (0, 1)
+    ]
+    html = site(f"<div><h1>Island ferry</h1>{prose(6)}</div><h3>2 Kommentare</h3>{''.join(said)}")
+    assert markdown(html).endswith("Note5.\n")
+    assert bylines(markdown(html, comments=True)) == [f"**{n}** · 4 May 2024" for n in NAMES[:2]]
 
 
 def test_dated_entries_of_a_changelog_are_no_posts(site, prose, markdown):
