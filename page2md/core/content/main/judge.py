@@ -21,7 +21,7 @@ _THREAD: Final = 1
 _COMMENTS: Final = 2
 
 _THREAD_LOGIT: Final = -40  # to lose a thread is worse than to keep some comments
-_SURE_THREAD_LOGIT: Final = 100  # needed where the posts look like reviews or comments
+_SURE_THREAD_LOGIT: Final = 150  # needed where the posts look like reviews or comments
 _SHORTEST_ARTICLE: Final = 200
 _FORUM_BIAS: Final = 160
 _FORUM: Final = re.compile(
