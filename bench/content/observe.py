@@ -135,10 +135,10 @@ class Observation:
             else:
                 paths[id(event)] = path
         numbers: dict[bytes, int] = {}
-        ancestries = [
-            [numbers.setdefault(tags[n], len(numbers)) for n in paths[id(candidate.block)]]
-            for candidate in candidates
-        ]
+        ancestries = []
+        for candidate in candidates:  # the elements inside a menu have no containers
+            outermost = paths[id(candidate.block)][::-1][: candidate.container.depth]
+            ancestries.append([numbers.setdefault(tags[n], len(numbers)) for n in outermost[::-1]])
         steps = np.array([step for ancestry in ancestries for step in range(len(ancestry))])
         near, far = _counts(ancestries, len(numbers)), _counts(ancestries, len(numbers))
         near.data[:], far.data[:] = (NEAR_DECAY / 256) ** steps, (FAR_DECAY / 256) ** steps
@@ -157,7 +157,8 @@ def _markup_slots(source: bytes, tag: Tag, words: MarkupWords) -> list[int]:
 
 
 def _own_slots(candidate, words: Words) -> list[int]:
-    words.read(b"" if candidate.block.kind == CODE else candidate.block.text)
+    is_read = candidate.block.kind != CODE and candidate.has_telling_words()
+    words.read(candidate.block.text if is_read else b"")
     text = [SLOTS + slot_of(hashed) for hashed in words.hashes[: words.count]]
     return [*candidate.form_slots(), *text]
 

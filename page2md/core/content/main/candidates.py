@@ -68,9 +68,13 @@ class Candidate:
     def is_linked(self) -> bool:
         return 2 * self.link_share > CERTAIN
 
+    def has_telling_words(self) -> bool:
+        """A link in a menu is told by that alone."""
+        return not (self.container.is_menu and self.block.link_chars >= self.block.chars)
+
     def read(self, words: Words, title: Topic, summary: Topic, model: Model) -> None:
         block = self.block
-        words.read(block.text)
+        words.read(block.text if self.has_telling_words() else b"")
         self._measure(words)
         fingerprint = block.chars
         weight: i64 = 0

@@ -13,6 +13,8 @@ class Container:
         self.regions = regions
         self.depth: i64 = i64(0) if parent is None else parent.depth + 1
         self.name: i64 = 0
+        self.is_menu = False  # then the elements inside it get no record of their own
+        self.open_inside: i64 = 0  # how many of those are open
         self.own_roles: i64 = 0
         self.nearby_roles: i64 = 0  # its own and its parent's
         self.roles: i64 = 0  # its own and all its ancestors'

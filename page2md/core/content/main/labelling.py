@@ -19,7 +19,7 @@ from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.tallies import Tallies
 from page2md.core.html import tags
-from page2md.core.markdown.blocks import PARAGRAPH
+from page2md.core.markdown.blocks import HEADING, PARAGRAPH
 
 # In logits, times the weight of the shortest block.
 _KEEP_COST: Final = 20  # of keeping a subtree in a dropped one
@@ -90,7 +90,8 @@ def _favour_region(survey: Survey, region: Group, logits: vec[i64], bias: i64) -
         elif not is_link_bar(candidate):
             logits[index] += bias >> 1
         is_headline = candidate.is_linked() and candidate.size > _LONGEST_LINKED_ITEM
-        if candidate.block.frame is not None and not is_headline and _is_bare(candidate, region):
+        is_item = block.frame is not None or block.kind > HEADING
+        if is_item and not is_headline and _is_bare(candidate, region):
             logits[index] += _LIST_BIAS
         elif _is_bare_prose(candidate, region):
             logits[index] = max(logits[index], i64(0))

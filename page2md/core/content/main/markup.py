@@ -19,6 +19,7 @@ from page2md.core.html.tag import Tag
 NEAR_DECAY: Final = 128
 FAR_DECAY: Final = 240
 
+_AROUND_TEXT: Final = roles.MAIN | roles.ARTICLE | roles.POST | roles.COMMENTS
 _LONGEST_NAMES: Final = 96  # bytes read of a class or id; past that come utility classes
 _MOST_SLOTS: Final = 4 * _LONGEST_NAMES
 _OTHER_ATTRIBUTES: Final = (
@@ -125,6 +126,7 @@ class MarkupReader:
         container.own_roles = found
         container.nearby_roles = found | parent.own_roles
         container.roles = found | parent.roles
+        container.is_menu = _is_menu(found, name, parent.roles)
         depth = container.depth
         container.furniture_depth = depth if found & roles.FURNITURE else parent.furniture_depth
         container.classed_depth = depth if is_classed or found else parent.classed_depth
@@ -157,6 +159,14 @@ class MarkupReader:
             near += self._model.near_weight(slot)
             far += self._model.far_weight(slot)
         return near, far
+
+
+def _is_menu(found: i64, name: i64, around: i64) -> bool:
+    """A third of a page's elements are in its menus and its footer, and tell nothing more."""
+    if found & roles.NAVIGATION:
+        return True
+    is_list_in_banner = name == tags.UL and around & roles.BANNER != 0
+    return (found & roles.FOOTER != 0 or is_list_in_banner) and not around & _AROUND_TEXT
 
 
 def _field(weight: i64) -> i64:

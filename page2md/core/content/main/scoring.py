@@ -36,7 +36,8 @@ def score(survey: Survey, model: Model) -> i64:
 
 def _is_plain_menu_item(candidate: Candidate) -> bool:
     is_short = candidate.size < SHORTEST_PROSE or candidate.is_linked()
-    return candidate.guess < _MENU_GUESS and is_short and candidate.record == 0
+    bound = _MENU_GUESS if candidate.has_telling_words() else _MENU_GUESS // 2
+    return candidate.guess < bound and is_short and candidate.record == 0
 
 
 def _is_more_of_the_same(candidate: Candidate, last: Candidate) -> bool:

@@ -14,11 +14,13 @@ from page2md.core.content.main.model import Model
 from page2md.core.content.main.outline import Outline
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.words import Topic, Words
+from page2md.core.html import tags
 from page2md.core.html.tag import Tag
 from page2md.core.markdown.blocks import Block, size_of
 
 MOST_BLOCKS: Final = 4096
 MOST_BYTES: Final = 2 << 20
+_LONGEST_MENU_TEXT: Final = 200  # a menu with more may be one that was never closed
 _CONTAINER_SIZE: Final = 144
 
 
@@ -36,9 +38,16 @@ class Window:
         self._size: i64 = 0
 
     def enter(self, tag: Tag, regions: i64) -> None:
-        self.container = self._markup.container(tag, self.container, regions)
+        container = self.container
+        if container.is_menu and regions == container.regions and not _ends_menu(tag):
+            container.open_inside += 1
+        else:
+            self.container = self._markup.container(tag, container, regions)
 
     def leave(self) -> None:
+        if self.container.open_inside:
+            self.container.open_inside -= 1
+            return
         self.container = self.container.parent or self._page
         if self.container.depth < self._shared.depth:
             self._shared = self.container
@@ -47,6 +56,8 @@ class Window:
         container = self.container
         if not self.fallbacks.is_settled():
             self.fallbacks.count(block, container.regions, container.roles)
+        if container.is_menu and block.chars - block.link_chars > _LONGEST_MENU_TEXT:
+            container.is_menu = False
         candidate = Candidate(block, container, self._shared)
         self.candidates.append(candidate)
         self._size += _size_of(candidate)
@@ -98,6 +109,10 @@ class Window:
                 eligible.append(candidate)
             shared = None if candidate.verdict == verdicts.OUTSIDE else candidate.shared
         return eligible
+
+
+def _ends_menu(tag: Tag) -> bool:
+    return tag.name == tags.MAIN or tag.name == tags.ARTICLE or tag.name == tags.H1
 
 
 def _size_of(candidate: Candidate) -> i64:

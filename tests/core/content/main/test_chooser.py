@@ -202,3 +202,8 @@ def test_confidence_is_lower_for_a_page_of_scraps(site, prose):
 @pytest.mark.parametrize("content", ["all", "landmark"])
 def test_there_is_no_confidence_without_a_model(prose, content):
     assert page2md.convert(prose(3), content=content).confidence is None
+
+
+def test_a_menu_that_is_never_closed_loses_no_text(prose, markdown):
+    html = f"<nav><ul><li><a href=/>Home</a></ul><main><h1>Island ferry</h1>{prose(6)}</main>"
+    assert notes(markdown(html)) == list(range(6))
