@@ -12,7 +12,8 @@ from page2md.core.content.main.survey import Survey
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.markdown.inline.text import heading_block
 
-_LONGEST_COMMENT: Final = 600
+_LONG_COMMENT: Final = 600
+_LONGEST_COMMENT: Final = 8000
 _HEADING_REACH: Final = 8  # blocks, such as a form, between the heading and the first comment
 _HEADING: Final = re.compile(
     r"[ck]omm?ent|replies|responses|reacties|yorum|коммент|评论|評論|留言|コメント|댓글"
@@ -84,6 +85,7 @@ def _hold_the_article(survey: Survey) -> bool:
     for post in survey.posts:
         kept = sum([each.size for each in candidates[post.first : post.end] if each.is_kept()])
         is_large = kept * (4 if len(survey.posts) <= 4 else 2) > survey.outline.whole.kept_size
-        if post.first <= survey.title < post.end or (is_large and kept > _LONGEST_COMMENT):
+        longest = _LONG_COMMENT if is_large else _LONGEST_COMMENT
+        if post.first <= survey.title < post.end or kept > longest:
             return True
     return False

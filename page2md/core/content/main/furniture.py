@@ -59,6 +59,8 @@ def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: 
         is_repeated_bar = is_link_bar(candidate) and _frames_text(survey, index)
         if is_repeated_bar or _is_advert_label(candidate) or _is_menu_item(candidate, region):
             logits[index] = _SURELY_NOT
+        elif is_story and _is_marked_label(candidate, region):
+            logits[index] -= _TEASER_PENALTY
         elif is_story and candidate.block.links == 1 and candidate.block.kind <= HEADING:
             if _is_pointer(candidate):
                 logits[index] = _SURELY_NOT
@@ -88,6 +90,12 @@ def _is_advert_label(candidate: Candidate) -> bool:
 def _is_menu_item(candidate: Candidate, region: Group) -> bool:
     is_in_landmark = candidate.container.roles & ~region.container.roles & _AROUND_CONTENT != 0
     return is_in_landmark and candidate.link_share > 800 and candidate.logit < 2 * LOGIT_UNIT
+
+
+def _is_marked_label(candidate: Candidate, region: Group) -> bool:
+    """A short line in a box whose class names it as furniture, such as an offer of a newsletter."""
+    is_marked = candidate.container.nearby_roles & ~region.container.roles & roles.CLUTTER != 0
+    return is_marked and candidate.prose == 0 and candidate.block.kind == PARAGRAPH
 
 
 def _is_pointer(candidate: Candidate) -> bool:
@@ -141,7 +149,7 @@ def _has_blurbs(outline: Outline, group: Group, headline: i64) -> bool:
 
 def _site_of(candidates: list[Candidate]) -> bytes:
     """The host that most of the page's first links lead to."""
-    hosts = [_host_of(each.block.first_link) for each in candidates[:24] if each.block.links]
+    hosts = [_host_of(each.block.first_link) for each in candidates[:12] if each.block.links]
     return max(hosts, key=hosts.count, default=b"")
 
 

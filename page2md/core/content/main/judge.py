@@ -41,6 +41,7 @@ class Judge:
         self._threads: Final = ThreadWriter()
         self._posts: i64 = _UNKNOWN
         self._is_first = True
+        self._manual_chance: i64 = 0  # the highest of any window so far
         self._region: Container | None = None  # of a document that is longer than a window
 
     def is_in_document(self) -> bool:
@@ -57,6 +58,7 @@ class Judge:
     def decide(self, survey: Survey, manual_chance: i64, is_last: bool, source: str) -> None:
         """`source` is the page's title and address."""
         outline = survey.outline
+        manual_chance = self._manual_chance = max(manual_chance, self._manual_chance)
         is_manual = 2 * manual_chance > CERTAIN
         region = label(survey, manual_chance)
         if self._region is not None:

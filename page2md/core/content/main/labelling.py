@@ -167,12 +167,12 @@ def is_in_record(survey: Survey, index: i64) -> bool:
     """Whether a block's group is small, has a class, and is one of at least three like it."""
     home = survey.outline.homes[index]
     blocks = home.end - home.first
+    if blocks > _LARGEST_RECORD or survey.home_paths.count_like(index) < 3 * blocks:
+        return False
     container = home.container
     is_styled = container.classed_depth == container.depth or container.name == tags.LI
-    is_repeated = survey.home_paths.count_like(index) >= 3 * blocks
-    has_text = survey.outline.candidates[index].size > 0
     is_whole_element = home.parent is not None and home.parent.container is not container
-    return blocks <= _LARGEST_RECORD and is_styled and is_repeated and has_text and is_whole_element
+    return is_styled and is_whole_element and survey.outline.candidates[index].size > 0
 
 
 def _label_tree(outline: Outline, logits: vec[i64]) -> None:
@@ -210,20 +210,15 @@ def _gain(candidate: Candidate, logit: i64) -> i64:
 
 def _passed_up(gain: i64, parent: Group) -> i64:
     """A child can cost its parent no more than it costs to give the child the other label."""
-    if _is_unit(parent):
+    if parent.is_unit:
         return min(max(gain, i64(-_UNIT_COST)), i64(_UNIT_COST))
     return min(max(gain, i64(-_DROP_COST)), i64(_KEEP_COST))
 
 
 def _is_kept(gain: i64, parent: Group) -> bool:
-    if _is_unit(parent):
+    if parent.is_unit:
         return gain > (-_UNIT_COST if parent.is_kept else _UNIT_COST)
     return gain > (-_DROP_COST if parent.is_kept else _KEEP_COST)
-
-
-def _is_unit(group: Group) -> bool:
-    name = group.container.name
-    return name == tags.UL or name == tags.OL or name == tags.DL or name == tags.FIGURE
 
 
 def _region(survey: Survey, is_manual: bool) -> Group:

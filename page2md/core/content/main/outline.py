@@ -10,6 +10,7 @@ from mypy_extensions import i64, mypyc_attr
 
 from page2md.core.content.main.candidates import Candidate
 from page2md.core.content.main.containers import Container
+from page2md.core.html import tags
 from page2md.core.markdown.blocks import HEADING
 
 _LEVELS: Final = 8  # a group's rank is its container's depth times this, plus its heading's level
@@ -21,6 +22,8 @@ class Group:
     def __init__(self, container: Container, rank: i64, first: i64) -> None:
         self.container: Final = container
         self.rank = rank  # higher than its parent's
+        name = container.name
+        self.is_unit = name == tags.UL or name == tags.OL or name == tags.DL or name == tags.FIGURE
         self.parent: Group | None = None
         self.first = first  # it holds the blocks from `first` up to `end`
         self.end = first

@@ -5,6 +5,8 @@ from typing import Final
 
 from mypy_extensions import i64
 
+from page2md.core.base.chars import SLASH
+from page2md.core.base.spans import find_byte, starts_with
 from page2md.core.base.word_table import WordTable
 from page2md.core.content import roles
 from page2md.core.content.main import records
@@ -24,6 +26,8 @@ AROUND_POSTS: Final = roles.POST | roles.COMMENTS
 _LONGEST_SIGNING: Final = 140  # a name with a date, a rank and the like
 _LONGEST_NAME: Final = 48
 _LONGEST_POST: Final = 1200  # a longer one is no better evidence
+_MOST_UNDATED_WORDS: Final = 6
+_LONGEST_ADDRESS: Final = 160
 _DATE_REACH: Final = 12  # blocks
 _MOST_SIGNERS: Final = 3  # of one post: its author, and those who edited it
 _MOST_SHAPES: Final = 8  # that are tried
@@ -90,7 +94,12 @@ def links_to_profile(block: Block, scanner: ClassScanner) -> bool:
     if not 0 < block.first_link_end - block.first_link_start <= _LONGEST_NAME:
         return False
     address = block.first_link
-    scanner.start(address, 0, len(address))
+    length: i64 = len(address)
+    if length > _LONGEST_ADDRESS:
+        return False
+    is_absolute = starts_with(address, 0, length, b"http")
+    path = find_byte(address, SLASH, min(length, i64(8)), length) if is_absolute else i64(0)
+    scanner.start(address, path, length)
     while scanner.next_name():
         word = scanner.next_word()
         while word:
@@ -110,6 +119,7 @@ def _signings_by_shape(candidates: list[Candidate], dates: Counter) -> list[list
         container = candidate.container
         is_near_date = dates.between(max(index - _DATE_REACH, 0), min(index + _DATE_REACH, count))
         is_free_link = candidate.block.links > 0 and container.furniture_depth == 0
+        is_free_link = is_free_link and candidate.words <= _MOST_UNDATED_WORDS
         is_plausible = is_near_date or is_free_link or container.roles & (roles.AUTHOR | roles.POST)
         strength = signing_strength(candidate, scanner) if is_plausible else i64(0)
         if strength:

@@ -172,12 +172,14 @@ def drop_strays(survey: Survey) -> None:
 
 
 def _is_copy(survey: Survey, index: i64) -> bool:
-    """Whether another kept block has its text, as the paragraph of a pull quote does."""
+    """Whether a block that is read out has its text, as the paragraph of a pull quote does."""
     candidates = survey.outline.candidates
     text = candidates[index].block.text.strip(b' "').removeprefix("“".encode())
     text = text.removesuffix("”".encode())
     for other in range(max(index - 64, i64(0)), min(index + 64, i64(len(candidates)))):
-        if other != index and candidates[other].is_kept() and text in candidates[other].block.text:
+        original = candidates[other]
+        is_read_out = not original.container.regions & ARIA_HIDDEN
+        if is_read_out and original.is_kept() and text in original.block.text:
             return len(text) > 0
     return False
 
