@@ -1,6 +1,6 @@
 """Leaf blocks: what the writer makes, the chooser keeps or drops, and the layout prints."""
 
-from typing import Any, Final, final
+from typing import Final, final
 
 from mypy_extensions import i64, mypyc_attr
 
@@ -93,30 +93,6 @@ def size_of(block: Block) -> i64:
     for target in block.targets:
         size += len(target) + _NAME_SIZE
     return size
-
-
-def packed(block: Block) -> list[Any]:
-    """The block as values that `marshal` can write, without its frame, which others share."""
-    return [
-        (block.kind, block.markdown),
-        (block.continued, block.unfinished, block.keeps_with_next, block.is_in_callout),
-        (block.level, block.chars, block.link_chars, block.strong_chars, block.links, block.images),
-        (block.anchor, block.entry, block.text, block.notes, block.targets),
-        (block.first_link, block.first_link_start, block.first_link_end),
-        (block.has_time, block.has_paging_link, block.post),
-    ]
-
-
-def unpacked(record: list[Any]) -> Block:
-    (kind, markdown), states, counts, texts, link, role = record
-    block = Block(kind, markdown, None)
-    block.continued, block.unfinished, block.keeps_with_next, block.is_in_callout = states
-    block.level, block.chars, block.link_chars, block.strong_chars = counts[:4]
-    block.links, block.images = counts[4:]
-    block.anchor, block.entry, block.text, block.notes, block.targets = texts
-    block.first_link, block.first_link_start, block.first_link_end = link
-    block.has_time, block.has_paging_link, block.post = role
-    return block
 
 
 class BlockSink:

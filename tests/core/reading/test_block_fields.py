@@ -1,7 +1,5 @@
 """What a block tells the choosers and the layouts, besides its Markdown."""
 
-import marshal
-
 import pytest
 
 from page2md.core.markdown.ids import LONGEST_ID, MOST_TARGETS
@@ -72,14 +70,6 @@ def test_times_and_paging_links(blocks):
     )
     assert [block.has_time for block in found] == [True, False, False, False]
     assert [block.has_paging_link for block in found] == [False, True, True, False]
-
-
-def test_a_block_comes_back_from_a_queue_whole(blocks, core):
-    b = core.blocks
-    html = "<ul><li><dl><dt id=a><time><a href=/x rel=up>b</a></time></dl></ul>"
-    [block] = blocks(html, wants_targets=True)
-    record = b.packed(block)
-    assert b.packed(b.unpacked(marshal.loads(marshal.dumps(record)))) == record
 
 
 def test_a_byline_is_plain_text():
