@@ -1,4 +1,4 @@
-"""Draws quality against speed, and memory against page size, from the benchmarks' JSON files."""
+"""Draws quality, speed, and memory against page size, from the benchmarks' JSON files."""
 
 import argparse
 import json
@@ -23,18 +23,39 @@ STYLE = {
     "axes.grid": True,
     "axes.axisbelow": True,
     "grid.color": "#ececec",
+    "svg.fonttype": "none",
     "svg.hashsalt": "page2md",  # the same figures give the same file
+}
+MEASURES = {
+    "wcxb": "WCXB\nword F1",
+    "fundus": "Fundus\nword F1",
+    "magic-article": "Articles\nword F1",
+    "magic-forum": "Forums\nword F1",
+    "manuals": "Manuals\nwhole",
+    "records thread": "Posts\nwith author",
+    "records cards": "Cards\nwith price",
+    "records product": "Products\nwith price",
 }
 
 
-def draw_quality(axes: Axes, speed: dict[str, float], f1: dict[str, float]) -> None:
-    for tool in sorted(speed.keys() & f1.keys()):
-        name, point = tool.split("/")[0], (speed[tool], f1[tool])
-        axes.plot(*point, "o", color=COLOURS[name], markersize=8)
-        axes.annotate(name, point, (0, 8), textcoords="offset points", ha="center")
-    axes.set(title="Main content: quality against speed", xscale="log")
-    axes.set(xlabel="MB of HTML a second, on one thread", ylabel="Word F1 on WCXB dev")
-    axes.margins(0.2)
+def draw_quality(axes: Axes, quality: dict[str, dict[str, float]]) -> None:
+    width = 0.8 / len(quality)
+    for place, (tool, figures) in enumerate(quality.items()):
+        name = tool.split("/")[0]
+        places = [index - 0.4 + (place + 0.5) * width for index in range(len(MEASURES))]
+        axes.bar(places, [figures[key] for key in MEASURES], width, color=COLOURS[name])
+    axes.set_xticks(range(len(MEASURES)), MEASURES.values())
+    axes.set(title="Main content: quality and wholeness", ylim=(0, 1))
+    axes.grid(axis="x", visible=False)
+
+
+def draw_speed(axes: Axes, speed: dict[str, float]) -> None:
+    rates = {name: speed[f"{name}/main"] for name in reversed(COLOURS) if f"{name}/main" in speed}
+    bars = axes.barh([*rates], [*rates.values()], color=[COLOURS[name] for name in rates])
+    axes.bar_label(bars, fmt="{:.0f}", padding=3)
+    axes.set(title="Main content: speed", xlabel="MB of HTML a second, on one thread")
+    axes.grid(axis="y", visible=False)
+    axes.margins(x=0.1)
 
 
 def draw_memory(axes: Axes, memory: dict[str, dict[str, float]]) -> None:
@@ -48,23 +69,23 @@ def draw_memory(axes: Axes, memory: dict[str, dict[str, float]]) -> None:
     axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
     axes.yaxis.set_minor_formatter(NullFormatter())
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("figures", type=Path, help="from compare.py --json, with speed and growth")
-    parser.add_argument("quality", type=Path, help='JSON with each tool\'s word F1 under "f1"')
+    parser.add_argument("quality", type=Path, help="from content/quality.py --json")
     parser.add_argument("-o", "--output", type=Path, default=Path("docs/chart.svg"))
     arguments = parser.parse_args()
     figures = json.loads(arguments.figures.read_bytes())
     with rc_context(STYLE):
-        figure = Figure(figsize=(10, 3.8), layout="constrained")
-        left, right = figure.subplots(1, 2)
-        draw_quality(left, figures["speed"], json.loads(arguments.quality.read_bytes())["f1"])
-        draw_memory(right, figures["memory"])
-        for axes in (left, right):
-            axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
-            axes.xaxis.set_minor_formatter(NullFormatter())
+        figure = Figure(figsize=(10, 6.4), layout="constrained")
+        axes = figure.subplot_mosaic([["quality", "quality"], ["speed", "memory"]])
+        draw_quality(axes["quality"], json.loads(arguments.quality.read_bytes()))
+        draw_speed(axes["speed"], figures["speed"])
+        draw_memory(axes["memory"], figures["memory"])
         figure.savefig(arguments.output, dpi=130, metadata={"Date": None})
 
 

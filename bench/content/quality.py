@@ -18,12 +18,14 @@ from train import arguments, fit, observe_all
 from word_weights import WordProblem
 
 import page2md
-from examples import PAGE_SETS, Example
+from examples import PAGE_SETS, Example, read_examples
 from page2md.api.convert import Stream
 from page2md.api.inputs import document_of
 from page2md.core.content.main.chooser import MainChooser
 from page2md.core.content.main.model import Model
 from page2md.core.content.verdicts import KeptBlocks
+from page2md.core.html.decoder import Decoder
+from page2md.errors import WarningLog
 from page2md.options import Options
 
 FOLDS = 5
@@ -106,33 +108,43 @@ def confidence_figures(results: list[tuple[Example, page2md.Page]], measures: Me
     }
 
 
-def peer_f1(tool: str, examples: list[Example], measures: Measures) -> float:
+def peer_figures(tool: str, examples: list[Example], measures: Measures) -> dict[str, float]:
+    """A peer gets UTF-8, so that it is judged on its choice of content alone."""
     sys.path.append(str(Path(__file__).resolve().parents[1]))
     measure, peers = importlib.import_module("measure"), importlib.import_module("peers")
-    samples = [measure.Sample(example.html, example.url or peers.URL) for example in examples]
+    samples = []
+    for example in examples:
+        decoder = Decoder(example.encoding, WarningLog())
+        html = decoder.feed(example.html) + decoder.finish()
+        samples.append(measure.Sample(html, example.url or peers.URL))
     results = measure.run_tools([tool], samples, rounds=1)[tool]
-    return mean(
-        measures.of_page(example, result.markdown or "")["wcxb"]
-        for example, result in zip(examples, results, strict=True)
-    )
+    pairs = zip(examples, results, strict=True)
+    return measures.figures([(example, result.markdown or "") for example, result in pairs])
+
+
+def own_figures(pages: list[Observation], measures: Measures) -> dict[str, float]:
+    results = cross_validated(pages)
+    figures = measures.figures([(example, page.markdown) for example, page in results])
+    return figures | confidence_figures(results, measures)
 
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--peers", nargs="*", default=[], help="tools of bench/peers.py, on WCXB")
-    parser.add_argument("--json", type=Path, help="also write the figures here")
+    parser.add_argument("--tools", nargs="+", default=[OURS], help="those of bench/peers.py")
+    parser.add_argument("--json", type=Path, help="also write each tool's figures here")
     args = parser.parse_args()
     measures = Measures(args.data.parent / "checks")
-    results = cross_validated(observe_all(args))
-    figures = measures.figures([(example, page.markdown) for example, page in results])
-    figures |= confidence_figures(results, measures)
-    wcxb = [example for example, _ in results if example.corpus == "wcxb"]
-    peers = {tool: peer_f1(tool, wcxb, measures) for tool in args.peers}
-    for name, figure in (figures | peers).items():
-        print(f"{name:42} {figure:.3f}")
+    examples = [each for each in read_examples(args.data) if each.corpus in MEASURED]
+    by_tool = {}
+    for tool in args.tools:
+        if tool == OURS:
+            by_tool[tool] = own_figures(observe_all(args), measures)
+        else:
+            by_tool[tool] = peer_figures(tool, examples, measures)
+        for name, figure in by_tool[tool].items():
+            print(f"{tool:22} {name:42} {figure:.3f}", flush=True)
     if args.json:
-        summary = {"f1": {OURS: figures["wcxb"], **peers}, "figures": figures}
-        args.json.write_text(json.dumps(summary, indent=2) + "\n")
+        args.json.write_text(json.dumps(by_tool, indent=2) + "\n")
 
 
 if __name__ == "__main__":
