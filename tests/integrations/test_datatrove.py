@@ -23,7 +23,7 @@ if __name__ == "__main__":
 
 def test_two_workers_and_a_rerun_on_the_local_executor(tmp_path, warc):
     def run():
-        subprocess.run([sys.executable, "job.py"], cwd=tmp_path, check=True, capture_output=True)
+        subprocess.run([sys.executable, "job.py"], cwd=tmp_path, check=True)
         return {path: path.stat().st_mtime_ns for path in sorted((tmp_path / "out").iterdir())}
 
     (tmp_path / "job.py").write_text(JOB)
@@ -89,6 +89,6 @@ def test_the_documented_pipeline(tmp_path, warc, root):
             warc.record(warc.html(9)),
         ]
         (tmp_path / f"crawl/{number}.warc.gz").write_bytes(warc.pack(records))
-    subprocess.run([sys.executable, "job.py"], cwd=tmp_path, check=True, capture_output=True)
+    subprocess.run([sys.executable, "job.py"], cwd=tmp_path, check=True)
     rows = read_table(tmp_path / "dataset").column("metadata").to_pylist()
     assert sorted(row["title"] for row in rows) == ["Page 1", "Page 2", "Page 7"]

@@ -83,11 +83,14 @@ def blocks(core):
         context.store.close()
         return keeper.blocks
 
+    def fields_of(block):
+        return {**vars(block), "frame": block.frame and block.frame.serial}
+
     def blocks_of(html, piece=1, **options):
         data = html.encode()
         whole = read_in([data], **options)
         cut = read_in([data[at : at + piece] for at in range(0, len(data), piece)], **options)
-        assert list(map(core.blocks.packed, cut)) == list(map(core.blocks.packed, whole))
+        assert list(map(fields_of, cut)) == list(map(fields_of, whole))
         return whole
 
     return blocks_of
