@@ -80,8 +80,7 @@ class CharsetFinder:
         """If the page says UTF-8, no sample could change the answer, so output need not wait."""
         if self._may_ask_label:
             self._may_ask_label = False
-            head = self._head_through(data, end)
-            if _declared_charset(head[: head.rfind(b">") + 1]) == UTF8:
+            if _declared_charset(self._head_through(data, end)) == UTF8:
                 self.charset = UTF8
 
     def _judge(self, data: bytes, start: i64) -> i64:
@@ -131,9 +130,10 @@ class CharsetFinder:
 
 
 def _declared_charset(head: bytes) -> str | None:
+    """Only whole tags count: a cut label could be another, and w3lib panics on a last `<meta`."""
     from w3lib.encoding import html_body_declared_encoding
 
-    return charset_of(html_body_declared_encoding(head))
+    return charset_of(html_body_declared_encoding(head[: head.rfind(b">") + 1]))
 
 
 def _count_beyond_ascii(data: bytes) -> i64:
