@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import page2md
 from page2md.core.html.charsets import SAMPLE_SIZE, charset_of
 from page2md.core.html.decoder import Decoder
 from page2md.errors import InputError, OptionError, WarningLog
