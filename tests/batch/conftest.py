@@ -105,3 +105,9 @@ def start():
     for process in started:
         with process:
             process.kill()
+
+
+@pytest.fixture
+def most_mib():
+    """The peak memory of a process. Later Pythons start a few MiB larger."""
+    return 48 if sys.version_info < (3, 12) else 53

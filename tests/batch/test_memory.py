@@ -27,7 +27,7 @@ MEGABYTES = 24 if page2md.COMPILED else 1  # one copy of it would pass the limit
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts memory as Linux does")
 @pytest.mark.parametrize("kind", ["warc", "jsonl", "array", "mhtml", "zip"])
-def test_a_huge_record_passes_in_flat_memory(warc, kind):
+def test_a_huge_record_passes_in_flat_memory(warc, most_mib, kind):
     paragraph = b"<p>" + b'Some \\"quoted\\" prose that goes on for a while. ' * 20
     count = (MEGABYTES << 20) // len(paragraph)
     body = paragraph * count
@@ -40,4 +40,4 @@ def test_a_huge_record_passes_in_flat_memory(warc, kind):
     command = [sys.executable, "-c", LAUNCHER, "batch", "huge", "-o", "o.jsonl", "--content", "all"]
     status, peak = map(int, subprocess.check_output(command).split())
     assert (status, Path("o.jsonl").read_bytes().count(b"quoted")) == (0, 20 * count)
-    assert peak <= 48
+    assert peak <= most_mib

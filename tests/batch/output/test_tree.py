@@ -214,7 +214,7 @@ class TestUpdate:
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="counts memory as Linux does")
-def test_a_huge_page_is_linked_in_flat_memory():
+def test_a_huge_page_is_linked_in_flat_memory(most_mib):
     count = 60_000 if page2md.COMPILED else 2_000
     entry = "<h2 id=h%d>Entry %d</h2><p id=p%d>" + "Some prose. " * 10 + "<a href=#p%d>x</a>"
     write({"site/a.html": "".join(entry % ((number,) * 4) for number in range(count))})
@@ -225,4 +225,4 @@ def test_a_huge_page_is_linked_in_flat_memory():
     command = [sys.executable, "-m", "page2md", "batch", "site", "-o", "kb/", "--content", "all"]
     peak = int(subprocess.check_output([sys.executable, "-c", launcher, *command, "--llms-txt"]))
     assert "[x](a.md#entry-1999)" in Path("kb/llms-full.txt").read_text()
-    assert peak <= 48
+    assert peak <= most_mib
