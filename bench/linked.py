@@ -35,7 +35,8 @@ CALLOUTS = ("note", "tip", "important", "caution", "warning")  # DocBook gives t
 # A child's peak starts from its parent's, so a bare interpreter starts the command.
 LAUNCHER = """
 import os, sys
-child = os.posix_spawn(sys.executable, [sys.executable, "-m", "page2md", *sys.argv[1:]], os.environ)
+command = [sys.executable, "-P", "-m", "page2md", *sys.argv[1:]]
+child = os.posix_spawn(sys.executable, command, os.environ)
 _, status, usage = os.wait4(child, 0)
 print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss >> 10)
 sys.exit(status > 0)
