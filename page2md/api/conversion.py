@@ -6,6 +6,7 @@ while what was held back comes out, and then DONE. Closing it earlier leaves it 
 
 from codecs import utf_8_decode
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from types import FunctionType
 from typing import Final
 
@@ -124,8 +125,10 @@ class Conversion:
     def info(self) -> PageInfo:
         if self._state != _DONE:
             return self._info()
-        if self._final_info is None or self._final_info.char_count != self.char_count:
+        if self._final_info is None:
             self._final_info = self._info()
+        elif self._final_info.char_count != self.char_count:  # sections count as they are taken
+            self._final_info = replace(self._final_info, char_count=self.char_count)
         return self._final_info
 
     def close(self) -> None:

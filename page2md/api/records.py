@@ -11,6 +11,7 @@ from page2md.api.conversion import Conversion
 from page2md.api.formats import Write
 from page2md.core.base.json_text import json_escaped
 from page2md.core.base.spool import Spool
+from page2md.core.base.utf8 import whole_length
 from page2md.core.markdown.front_matter import front_matter
 from page2md.errors import with_flags
 from page2md.facts.settings import shows_facts
@@ -103,12 +104,9 @@ def whole_pieces(output: Spool) -> Iterator[bytes]:
     """Each ends with a whole character. The spool keeps them."""
     start = output.released
     while start < output.size:
-        piece = output.read(start, start + _PIECE + 1)
-        if len(piece) > _PIECE:
-            end = _PIECE
-            while piece[end] & 0xC0 == 0x80:
-                end -= 1
-            piece = piece[:end]
+        piece = output.read(start, start + _PIECE)
+        if len(piece) == _PIECE:
+            piece = piece[: whole_length(piece)]
         start += len(piece)
         yield piece
 
