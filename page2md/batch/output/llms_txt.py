@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from page2md.batch.output.file_names import LLMS_FULL, LLMS_INDEX
+from page2md.batch.output.labels import labels_defined, may_define_labels, relabelled
 from page2md.batch.output.linking import Linker, way_between
 from page2md.batch.output.page_table import FiledPage, PageTable
 from page2md.core.markdown.destinations import for_markdown
@@ -38,12 +39,16 @@ def llms_index(table: PageTable) -> Iterator[bytes]:
 def llms_full(table: PageTable, linker: Linker) -> Iterator[bytes]:
     """Each page follows a rule, and a line that says where it is from."""
     yield _head(table)[0]
-    for page in table.by_folder():
+    for number, page in enumerate(table.by_folder(), 1):
         url = page.about.get("url")
         way = for_markdown(url.encode(errors="replace")).decode() if url else ""
         source = f"[{_title(page)}]({way or way_between(LLMS_FULL, page.file)})"
         yield f"\n---\n\nSource: {source}\n\n".encode()
         chunks = linker.markdown(page, LLMS_FULL)
+        if may_define_labels(table.markdown(page.id)):
+            is_ours = not page.about.get("is_markdown")
+            defined = labels_defined(table.markdown(page.id), is_ours)
+            chunks = relabelled(chunks, defined, b"%d-" % number, is_ours)
         yield _FRONT_MATTER.sub(b"", next(chunks, b""))
         yield from chunks
 

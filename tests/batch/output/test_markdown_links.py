@@ -74,3 +74,19 @@ def test_a_site_s_own_markdown_may_define_its_links_apart():
     kept = b"\n\n[^1]: note\n\n[Ann]: some words\n\n```\n[2]: code\n```\n"
     changed = relinked([b'[1]: a.html "A"' + kept], lambda link, _: link.upper(), is_ours=False)
     assert b"".join(changed) == b'[1]: A.HTML "A"' + kept
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "- [a](x)\n    - [b](x)\n\t\t- [c](x)",
+        "1.  a\n\n    [b](x)\n\n        [c](x)\n\nd\n\n    [e](x)",
+        "a\n    [b](x)\n# c\n    [d](x)",
+        "> - a\n>\n>     [b](x)\n>\n>       [c](x)",
+        "a\n```\nb\n```\n    [c](x)",
+    ],
+)
+def test_an_indent_is_code_only_where_a_renderer_says_so(markdown):
+    changed = marked(markdown, is_ours=False)
+    before, after = map(cmarkgfm.github_flavored_markdown_to_html, (markdown, changed))
+    assert after == before.replace('href="x"', 'href="L"')

@@ -133,6 +133,16 @@ def test_llms_txt(tree):
     assert visible("mine") == {"llms.txt": b"mine"}
 
 
+def test_footnotes_of_different_pages_stay_apart_in_llms_full(tree):
+    page = "<p>Deep.<sup><a href=#n>1</a></sup><ol><li id=n>%s metres.</ol>"
+    write({"site/a.html": page % "Ten", "site/b.html": page % "Six"})
+    tree("--llms-txt")
+    text = Path("kb/llms-full.txt").read_text()
+    assert "Deep.[^1-1]\n\n[^1-1]: Ten" in text
+    assert "Deep.[^2-1]\n\n[^2-1]: Six" in text
+    assert Path("kb/b.md").read_text() == "Deep.[^1]\n\n[^1]: Six metres.\n"
+
+
 class TestUpdate:
     @pytest.fixture(autouse=True)
     def converted(self, tree):
