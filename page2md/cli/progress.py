@@ -4,12 +4,13 @@ import json
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from typing import TYPE_CHECKING, NoReturn
 
 from page2md.batch.job import Outcome, Tally
+from page2md.batch.many import counted
 from page2md.cli import report
 from page2md.errors import PageWarning
 
@@ -135,9 +136,3 @@ class BatchProgress:
 
     def _rate(self) -> float:
         return (self._tally.pages - self._earlier_pages) / max(time.monotonic() - self._began, 1e-3)
-
-
-def counted(counts: Mapping[str, int]) -> str:
-    """As in "not HTML (12), status 404 (1)"."""
-    ordered = sorted(counts.items(), key=lambda item: (-item[1], item[0]))
-    return ", ".join(f"{name} ({count:,})" for name, count in ordered)

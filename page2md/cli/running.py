@@ -13,6 +13,7 @@ from page2md.api.checking import check_options
 from page2md.api.conversion import COMPILED
 from page2md.batch.engine import Done
 from page2md.batch.job import Job
+from page2md.batch.many import why_no_page
 from page2md.batch.output.addressing import Addressing, CrawledSite, Site
 from page2md.batch.output.base import BatchOutput, StoredOutput
 from page2md.batch.output.folder import MarkdownFolder, TreeSettings, is_folder_name
@@ -24,7 +25,7 @@ from page2md.cli import report
 from page2md.cli.flags.batch import BatchFlags
 from page2md.cli.flags.formats import format_named
 from page2md.cli.output import Output
-from page2md.cli.progress import BatchProgress, counted
+from page2md.cli.progress import BatchProgress
 from page2md.errors import OptionError, PageWarning
 from page2md.net.settings import FetchSettings
 from page2md.options import Options, Want
@@ -183,8 +184,7 @@ class BatchRun:
     def _status(self, writer: BatchWriter) -> int:
         tally = writer.tally
         if not tally.pages:
-            reason = f"skipped {counted(tally.skips)}" if tally.skips else "the input holds none"
-            report.error(f"found no page: {reason}")
+            report.error(why_no_page(tally))
         if not writer.has_begun:
             report.error(f"no page converted, so {self.output.name} is left as it was")
         return report.FAILED if tally.failed or not tally.pages else report.DONE

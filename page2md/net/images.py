@@ -3,25 +3,26 @@
 import mimetypes
 from collections.abc import Iterator
 from contextlib import contextmanager
-from tempfile import SpooledTemporaryFile
 
 from ada_url import URL
 
 from page2md.errors import FetchError
-from page2md.net.files import TEMPORARY, read_chunks, writing_to
+from page2md.net.files import TEMPORARY, read_chunks, spooled_file, writing_to
 from page2md.net.http.client import Client, Visit
+from page2md.options import Limits
 from page2md.transfer.headers import parse_content_type
 
 # Only what every viewer of Markdown shows, where a server has the choice.
 _ACCEPT = "image/png,image/jpeg,image/gif,image/svg+xml,image/*;q=0.8,*/*;q=0.5"
 _UNTYPED = ("", "application/octet-stream", "binary/octet-stream")
-_MEMORY = 1 << 20
 
 
 @contextmanager
-def open_image(client: Client, url: str, visit: Visit) -> Iterator[tuple[str, Iterator[bytes]]]:
+def open_image(
+    client: Client, url: str, visit: Visit, limits: Limits
+) -> Iterator[tuple[str, Iterator[bytes]]]:
     """Its media type and its bytes. It has arrived whole, so reading them cannot fail."""
-    with SpooledTemporaryFile(_MEMORY) as file:
+    with spooled_file(limits) as file:
         with client.follow(url, visit, accept=_ACCEPT) as final, writing_to(TEMPORARY):
             media_type = _media_type(final.answer.headers.joined("content-type"), final.url)
             for chunk in final.answer.chunks(client.settings.max_bytes):

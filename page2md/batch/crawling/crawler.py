@@ -36,6 +36,7 @@ from page2md.net.images import open_image
 from page2md.net.pages import Fetcher
 from page2md.net.politeness import Politeness
 from page2md.net.settings import FetchSettings, without_password
+from page2md.options import Limits
 
 MAX_PAGES = 10_000
 
@@ -52,15 +53,16 @@ class Crawler:
             raise OptionError(f"`depth` must be a whole number, 0 or more, not {depth!r}")
         if type(max_pages) is not int or max_pages < 1:
             raise OptionError(f"`max_pages` must be a whole number, 1 or more, not {max_pages!r}")
-        self._start, self._settings = _start_of(url, settings)
+        self.start, self._settings = _start_of(url, settings)
         self._globs = globs
         self._depth = depth
         self._max_pages = max_pages
         self._records = 0
         self._resources = ExitStack()
         self._shared: SharedFrontier
+        self._limits: Limits
         self.expected = 1
-        chosen = json.dumps([self._start, depth, globs.match, globs.skip])
+        chosen = json.dumps([self.start, depth, globs.match, globs.skip])
         self.identity = hashlib.sha256(chosen.encode()).hexdigest()
 
     def __enter__(self) -> Self:
@@ -89,8 +91,9 @@ class Crawler:
             raise OptionError("`base_url` cannot be used in a crawl: each page has its own")
         options = replace(job.options, want=[*(job.options.want or ()), Leads()])
         job = replace(job, options=options, globs=Globs(), itemizes=True)
+        self._limits = options.limits
         try:
-            frontier = Frontier(store or self._temporary_store(job), start.file)
+            frontier = Frontier(store or self._temporary_store(), start.file)
         except sqlite3.DatabaseError as error:
             raise FrontierError(error) from error
         self._shared = shared = SharedFrontier(frontier, self._globs)
@@ -99,7 +102,7 @@ class Crawler:
             if start.file:
                 frontier.cut_back(start.file)
             else:
-                frontier.begin(self._start, is_update=is_intact is not None)
+                frontier.begin(self.start, is_update=is_intact is not None)
             shared.bounds = Bounds(folder) if (folder := frontier.get("folder")) else None
             self._records = frontier.count_records()
         visitor = Visitor(shared, self._fetcher, self._politeness, options, is_intact)
@@ -114,11 +117,9 @@ class Crawler:
             for done in converted:
                 yield self._settled(settler, under_way.popleft(), done)
 
-    def _temporary_store(self, job: Job) -> Path:
+    def _temporary_store(self) -> Path:
         with writing_to(TEMPORARY):
-            folder = tempfile.TemporaryDirectory(
-                prefix="page2md-", dir=job.options.limits.spill_dir
-            )
+            folder = tempfile.TemporaryDirectory(prefix="page2md-", dir=self._limits.spill_dir)
         return Path(self._resources.enter_context(folder), "frontier")
 
     def _settled(self, settler: Settler, visited: VisitedLead, done: Done) -> Done:
@@ -218,7 +219,7 @@ class Crawler:
 
     @property
     def folder(self) -> str:
-        return self._shared.bounds.folder if self._shared.bounds else folder_of(self._start)
+        return self._shared.bounds.folder if self._shared.bounds else folder_of(self.start)
 
     @property
     def is_complete(self) -> bool:
@@ -244,7 +245,9 @@ class Crawler:
     def open_image(self, url: str) -> Iterator[tuple[str, Iterable[bytes]]]:
         """Its media type and its bytes."""
         with ExitStack() as files:
-            opened = partial(open_image, self._fetcher.client, url, self._politeness.visit)
+            opened = partial(
+                open_image, self._fetcher.client, url, self._politeness.visit, self._limits
+            )
             yield self._politeness.with_retries(lambda: files.enter_context(opened()))
 
     def finish(self) -> None:

@@ -37,6 +37,8 @@ _SCHEMA = f"""
     CREATE TABLE IF NOT EXISTS earlier_names (key PRIMARY KEY, url) WITHOUT ROWID;
     CREATE TABLE IF NOT EXISTS earlier_pages (key UNIQUE, lastmod, {_PAGE_COLUMNS});
 """
+# The lock spares a file of shared memory, which network file systems cannot have.
+_SETTINGS = ("locking_mode = EXCLUSIVE", "journal_mode = WAL", "synchronous = NORMAL")
 _MAX_ALIASES = 32
 _MAX_RIVALS = 16
 
@@ -77,7 +79,6 @@ class Frontier:
         try:
             self._open(path)
         except sqlite3.DatabaseError as error:
-            self.close()
             if isinstance(error, sqlite3.OperationalError):  # of the disk, not of the file
                 raise
             if position:
@@ -91,12 +92,15 @@ class Frontier:
     def _open(self, path: Path) -> None:
         self._db = sqlite3.connect(path, check_same_thread=False)
         self._run, self.commit, self.close = self._db.execute, self._db.commit, self._db.close
-        # The lock spares a file of shared memory, which network file systems cannot have.
-        for setting in ("locking_mode = EXCLUSIVE", "journal_mode = WAL", "synchronous = NORMAL"):
-            self._run(f"PRAGMA {setting}")
-        if self._value("PRAGMA user_version") not in (0, VERSION):
-            raise sqlite3.DatabaseError("an unknown version")
-        self._db.executescript(_SCHEMA)
+        try:
+            for setting in _SETTINGS:
+                self._run(f"PRAGMA {setting}")
+            if self._value("PRAGMA user_version") not in (0, VERSION):
+                raise sqlite3.DatabaseError("an unknown version")
+            self._db.executescript(_SCHEMA)
+        except sqlite3.DatabaseError:
+            self.close()
+            raise
 
     def _value(self, query: str, *arguments: object) -> Any:
         row = self._run(query, arguments).fetchone()
@@ -229,10 +233,10 @@ class Frontier:
         found: str | None = self._value(query, page.digest, *stems)
         return found
 
-    def namesake_of(self, page: KnownPage) -> str | None:
-        """A page with the same title at nearly the same address."""
-        query = "SELECT url FROM pages WHERE stem = ? AND title = ?"
-        found: str | None = self._value(query, stem_of(page.url), page.title)
+    def namesake_of(self, page: KnownPage, ending: str) -> str | None:
+        """A page with the same title at nearly the same address, which has that ending."""
+        query = "SELECT url FROM pages WHERE stem = ? AND title = ? AND url LIKE ?"
+        found: str | None = self._value(query, stem_of(page.url), page.title, f"%{ending}")
         return found
 
     def rivals_of(self, page: KnownPage, canonical: str | None) -> list[tuple[str, bytes]]:

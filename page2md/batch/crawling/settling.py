@@ -90,7 +90,7 @@ class Settler:
             sample=b"" if outcome.info.empty else sample_of(done.output.chunks(), self._job),
             fetched_at=visited.fetched_at,
             validators=dict(visited.validators),
-            links=[*leads.links, *filter(None, [leads.refresh])],
+            links=[*leads.links, *visited.links, *filter(None, [leads.refresh])],
         )
         return self._judge_page(visited, page, outcome.info.via == "markdown")
 
@@ -121,11 +121,18 @@ class Settler:
 
     def _original_of(self, page: KnownPage, is_markdown: bool) -> str | None:
         frontier = self._frontier
-        # Many sites offer guide.md beside guide.html.
-        if twin := frontier.namesake_of(page) if is_markdown else frontier.twin_of(page):
+        if twin := frontier.twin_of(page) or self._other_form_of(page, is_markdown):
             return twin
         rivals = frontier.rivals_of(page, page.canonical and frontier.page_named(page.canonical))
         return next((url for url, sample in rivals if adds_nothing(page.sample, sample)), None)
+
+    def _other_form_of(self, page: KnownPage, is_markdown: bool) -> str | None:
+        """Many sites offer guide.md beside guide.html, and either may be found first."""
+        if not page.title or "?" in page.url:
+            return None
+        if is_markdown:
+            return self._frontier.namesake_of(page, "")
+        return None if page.url.endswith(".md") else self._frontier.namesake_of(page, ".md")
 
     def _unseen_canonical(self, page: KnownPage, bounds: Bounds) -> str | None:
         canonical = page.canonical and bounds.address_within(page.canonical)

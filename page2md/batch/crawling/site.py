@@ -1,23 +1,21 @@
 """`crawl`: a site as an iterator of records."""
 
-import json
 import warnings
 from collections.abc import Generator, Iterable
-from contextlib import closing
 from typing import Unpack
 
 from page2md.api.checking import check_options
 from page2md.api.keywords import takes_keywords
-from page2md.api.records import Record
+from page2md.api.records import Record, error_record
 from page2md.batch.crawling.crawler import MAX_PAGES, Crawler
 from page2md.batch.job import Job
+from page2md.batch.many import check_jobs, records_of, why_no_page
 from page2md.batch.plan import Position
 from page2md.batch.sources.globs import Globs
 from page2md.batch.time_limit import PAGE_TIMEOUT
-from page2md.errors import OptionError
 from page2md.net.settings import FetchOptions, FetchSettings
 from page2md.options import Options
-from page2md.transfer.byte_stream import split
+from page2md.page import Provenance
 
 
 @takes_keywords(Options, FetchSettings)
@@ -38,8 +36,7 @@ def crawl(
     `match` and `skip` narrow the crawl, and `depth` is how many links it may follow in a row.
     A UserWarning says so if it stops at `max_pages`, or cannot read a sitemap.
     """
-    if type(jobs) is not int or jobs < 1:
-        raise OptionError(f"`jobs` must be a whole number, 1 or more, not {jobs!r}")
+    check_jobs(jobs)
     keywords = dict(options)
     settings = FetchSettings.take_from(keywords)
     job = Job(Options.from_keywords(keywords), page_timeout=page_timeout)
@@ -48,8 +45,10 @@ def crawl(
 
 
 def _records(crawler: Crawler, job: Job, jobs: int) -> Generator[Record, None, None]:
-    with crawler, closing(crawler.results(job, jobs, Position(), None, None)) as results:
-        for done in results:
-            yield from map(json.loads, split(done.output.chunks(), b"\n"))
+    with crawler:
+        tally = yield from records_of(crawler.results(job, jobs, Position(), None, None))
+    if not tally.pages:
+        start = Provenance(crawler.start, url=crawler.start)
+        yield error_record(start, why_no_page(tally), job.options)
     for note in crawler.notes:
         warnings.warn(note, stacklevel=2)

@@ -1,14 +1,12 @@
 """One lead's visit: its requests, and what they came to. Nothing is decided for good here."""
 
 import hashlib
-import os
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
-from tempfile import SpooledTemporaryFile
 from typing import IO, Literal
 from urllib.parse import unquote
 
@@ -16,19 +14,20 @@ from ada_url import URL
 
 from page2md.batch.crawling.bounds import Bounds, address_of
 from page2md.batch.crawling.frontier import KnownPage, Lead
+from page2md.batch.crawling.markdown_leads import links_of
 from page2md.batch.crawling.shared import SharedFrontier
 from page2md.batch.crawling.sitemap_walker import FAILURES, SitemapWalker
 from page2md.batch.crawling.sitemaps import HEAD_SIZE, NotASitemapError, is_sitemap
 from page2md.batch.sources.entries import LEFT_OUT, NOT_HTML, Entry, Fault, Skipped, StoredPage
 from page2md.errors import FetchError, FetchProtectionError
-from page2md.net.files import TEMPORARY, read_chunks, writing_to
+from page2md.net.files import TEMPORARY, read_chunks, spooled_file, writing_to
 from page2md.net.http.answers import NotHtmlError, NotModified, gone_status
 from page2md.net.http.client import Hop
 from page2md.net.http.validators import conditions_from
 from page2md.net.pages import Fetcher
 from page2md.net.politeness import DisallowedError, Politeness
 from page2md.options import Options
-from page2md.page import Provenance
+from page2md.page import Document, Provenance
 
 COPY = Skipped("another address of a page")
 OUTSIDE = Skipped("redirected out of the crawl")
@@ -36,7 +35,6 @@ DISALLOWED = Skipped("disallowed by robots.txt")
 
 _FAILURES_BEFORE_A_CHECK = 10
 _SITEMAP_ENDS = (".xml", ".xml.gz", ".rss", ".atom")
-_BODY_MEMORY = 1 << 20
 _LONGEST_DAY = 36 * 3600  # a date with no time lasts until it has ended in every time zone
 
 
@@ -44,6 +42,7 @@ _LONGEST_DAY = 36 * 3600  # a date with no time lasts until it has ended in ever
 class VisitedLead:
     """`hops` are the lead's address and those that it redirected to.
 
+    `links` are those of a page that came as Markdown; converting finds those of any other.
     Unless `kind` is "entry", the entry only holds the lead's place among the workers' results.
     """
 
@@ -53,6 +52,7 @@ class VisitedLead:
     kind: Literal["entry", "unchanged", "gone", "sitemap"] = "entry"
     validators: Mapping[str, str] = field(default_factory=dict)
     digest: bytes = b""
+    links: list[str] = field(default_factory=list)
     fetched_at: float = field(default_factory=time.time)
 
     @property
@@ -148,8 +148,7 @@ class Visitor:
         return None
 
     def _fetch(self, visited: VisitedLead, files: ExitStack) -> IO[bytes]:
-        folder = os.fspath(self._options.limits.spill_dir or "") or None
-        body = files.enter_context(SpooledTemporaryFile(_BODY_MEMORY, dir=folder))  # noqa: SIM115
+        body = files.enter_context(spooled_file(self._options.limits))
         provenance = self._politeness.with_retries(partial(self._save, visited, body))
         if provenance.via == "rendered" and provenance.url:  # it followed redirects on its own
             self._refuse_login(visited.lead.url, URL(provenance.url))
@@ -160,6 +159,9 @@ class Visitor:
         if (earlier := self._earlier(visited.url)) and earlier.digest == visited.digest:
             raise NotModified
         provenance.id = provenance.url = visited.url
+        if provenance.via == "markdown":
+            body.seek(0)
+            visited.links = links_of(Document(read_chunks(body), provenance), self._options)
         body.seek(0)
         visited.entry = StoredPage(provenance, read_chunks(body))
         return body

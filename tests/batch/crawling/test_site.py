@@ -1,11 +1,14 @@
 """Crawls of small sites, through `page2md.crawl`."""
 
 import gzip
+import sqlite3
 from collections import Counter
 
 import pytest
 
+import page2md
 from page2md import OptionError, convert_many
+from page2md.batch.crawling.frontier import Frontier
 from page2md.batch.crawling.site import crawl as crawl_site
 
 
@@ -74,6 +77,48 @@ def test_the_same_html_at_nearly_the_same_address_comes_once(site, page, crawl):
     site.page("/notes.md", "# Notes", type="text/markdown")
     site.page("/a.txt", "Tides", type="text/plain")
     assert crawl("/") == ["/", "/a", "/a?page=2", "/b", "/notes.md"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_links_of_a_markdown_page_are_followed(encoding, site, page, crawl):
+    markdown = (
+        f"- [a](a#top)\n    - [b](b.md)\n\n[c], <{site.url}/d>, {site.url}/e. [f](<f g>)\n"
+        "<a class=x href='h'>h</a> [i](i?a&amp;copy=1) ![no](no) `[no](no)`\n\n"
+        f"    [no](no)\n\n```\n{site.url}/no\n```\n\n[c]: c\n"
+    )
+    site.page("/llms.txt", markdown.encode(encoding), type="text/plain")
+    site.page("/b.md", "[deeper](z)", type="text/markdown")
+    pages = ["/d", "/e", "/f%20g", "/h", "/i?a&copy=1", "/c", "/z"]
+    for path in ["/a", "/no", *pages]:
+        page(path)
+    assert crawl("/llms.txt") == ["/llms.txt", "/a", "/b.md", *pages]
+
+
+def test_a_markdown_page_with_too_many_links_says_so(site, page, monkeypatch):
+    monkeypatch.setattr("page2md.batch.crawling.markdown_leads.MAX_LEADS", 1)
+    page("/a"), page("/b")
+    url = site.page("/index.md", "[a](a) [b](b)", type="text/markdown")
+    start, only = page2md.crawl(url, allow_hosts=["127.0.0.1"])
+    assert (start["warnings"][0]["code"], only["title"]) == ("too-many-links", "/a")
+
+
+def test_markdown_and_html_are_one_page_in_either_order_but_only_by_a_title(site, page, crawl):
+    page("/", "a.md", "a.html", "a?page=2", "b.md", "b/index.md")
+    page("/a.html", text="Tides"), page("/a?page=2", text="Tides")
+    for path, text in {"/a.md": "# Tides", "/b.md": "One", "/b/index.md": "Two"}.items():
+        site.page(path, text, type="text/markdown")
+    assert crawl("/") == ["/", "/a.md", "/a?page=2", "/b.md", "/b/index.md"]
+
+
+def test_a_crawl_that_finds_no_page_says_why(site, page):
+    [record] = page2md.crawl(page("/", "a"), match="b", allow_hosts=["127.0.0.1"])
+    assert (record["url"], record["status"]) == (site.url + "/", "error")
+    assert record["error"].startswith("found no page: skipped")
+
+
+def test_a_frontier_that_cannot_be_opened_gives_the_cause(tmp_path):
+    with pytest.raises(sqlite3.OperationalError, match="unable to open"):
+        Frontier(tmp_path / "missing" / "frontier", 0)
 
 
 @pytest.mark.parametrize("links", [("a", "print"), ("print", "a"), ("print",)])

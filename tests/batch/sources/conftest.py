@@ -18,7 +18,8 @@ def read(tmp_path):
 
     def read(data, name="input", **options):
         (tmp_path / name).write_bytes(data)
-        return [*page2md.convert_many(tmp_path / name, **options)]
+        records = page2md.convert_many(tmp_path / name, **options)
+        return [each for each in records if not (each["error"] or "").startswith("found no page")]
 
     return read
 
