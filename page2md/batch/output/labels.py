@@ -7,7 +7,7 @@ from page2md.batch.output.markdown_links import MARKS, Scanner
 from page2md.transfer.byte_stream import drain
 
 _MOST_LABELS = 20_000  # later ones stay as they are; we write at most 8,192 footnotes
-_LONGEST_INDENT = 1000  # so that a line full of labels is not read again for each
+_REACH = 1000  # bytes looked back from a label, so that a line full of them stays cheap
 
 _LABEL = re.compile(rb"(?P<start>!?\[\^?)(?P<name>[^\]]{1,999})\]")
 _BEFORE_DEFINITION = re.compile(MARKS)
@@ -49,25 +49,39 @@ class _Renamer(Scanner):
         self._defined = defined
         self._prefix = prefix
         self._owed = b""  # the label for the `[]` in `[map][]`
+        self._line_before = b""
+
+    def line(self, text: bytes) -> bytes:
+        changed = super().line(text)
+        self._line_before = text
+        return changed
 
     def other(self, token: re.Match[bytes]) -> bytes:
         if owed := self._owed:
             self._owed = b""
             return owed
-        if not (label := _LABEL.fullmatch(token[0])) or _key_of(token[0]) not in self._defined:
+        label = _LABEL.fullmatch(self._whole(token))
+        if not label or _key_of(label[0]) not in self._defined:
             return token[0]
         name, line = self._prefix + label["name"] + b"]", token.string
         is_second_part = line.endswith(b"]", 0, token.start())
         if label["start"].endswith(b"^") or is_second_part or _is_definition(token):
-            return label["start"] + name
+            return label["start"] + name if label[0] == token[0] else token[0]
         if line.startswith(b"[]", token.end()):
             self._owed = b"[" + name
         return token[0] if line.startswith(b"[", token.end()) else token[0] + b"[" + name
 
+    def _whole(self, token: re.Match[bytes]) -> bytes:
+        """In wrapped text, a label may begin on the line before."""
+        if token[0] != b"]" or token.end() > _REACH:
+            return token[0]
+        _, opening, start = self._line_before[-_REACH:].rpartition(b"[")
+        return opening + start + b" " + token.string[: token.end()].lstrip(b" \t>")
+
 
 def _is_definition(token: re.Match[bytes]) -> bool:
     line, start = token.string, token.start()
-    if start > _LONGEST_INDENT or not line.startswith(b"]:", token.end() - 1):
+    if start > _REACH or not line.startswith(b"]:", token.end() - 1):
         return False
     return _BEFORE_DEFINITION.fullmatch(line, 0, start) is not None
 

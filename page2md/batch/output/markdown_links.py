@@ -74,13 +74,13 @@ class Scanner:
         for chunk in chunks:
             *lines, rest = (rest + chunk).split(b"\n")
             if lines:
-                yield b"\n".join(map(self._line, lines)) + b"\n"
+                yield b"\n".join(map(self.line, lines)) + b"\n"
             if len(rest) > _LONGEST_LINE:
                 done, rest = self._start_of_line(rest)
                 yield done
-        yield self._line(rest)
+        yield self.line(rest)
 
-    def _line(self, text: bytes) -> bytes:
+    def line(self, text: bytes) -> bytes:
         if not text:
             self._brackets.clear()
         if self._is_inside_line:

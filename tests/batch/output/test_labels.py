@@ -22,8 +22,9 @@ def test_marks_and_notes_change_but_code_and_text_stay(is_ours):
 def test_links_that_a_site_defines_apart_keep_their_meaning():
     markdown = (
         "[Map], [map][], [a][MAP], ![map], [map][b], [map](c), [x] and `[map]`\n\n"
+        "> [sea\n> chart][] and [sea\n> chart], [a\n> b][map]\n\n[sea chart]: d\n"
         '[map]: a.html "A"\n[b]: https://b.test/\n'
     )
-    other = "[map]: other.html\n[b]: other.html\n\n"
+    other = "[sea chart]: other.html\n[map]: other.html\n[b]: other.html\n\n"
     render = cmarkgfm.github_flavored_markdown_to_html
     assert render(other + renamed(markdown, is_ours=False)) == render(markdown)
