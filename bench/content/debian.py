@@ -10,7 +10,16 @@ from examples import Example
 
 PAGES_EACH = 24
 _SIZES = range(2_000, 400_000)  # bytes of HTML
-_LISTINGS = ("index", "search", "_modules", "src", "source", "class-use", "functions", "-members")
+_LISTINGS = (
+    "genindex",
+    "search",
+    "_modules",
+    "src",
+    "source",
+    "class-use",
+    "functions",
+    "-members",
+)
 _SPHINX = ("div.body", "")
 _DOCBOOK = ("body", ".navheader, .navfooter, .navigation, .footer")
 _TEXINFO = ("body", ".header, .nav-panel, body > p > font")

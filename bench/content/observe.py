@@ -157,8 +157,7 @@ def _markup_slots(source: bytes, tag: Tag, words: MarkupWords) -> list[int]:
 
 
 def _own_slots(candidate, words: Words) -> list[int]:
-    is_read = candidate.block.kind != CODE and candidate.has_telling_words()
-    words.read(candidate.block.text if is_read else b"")
+    words.read(b"" if candidate.block.kind == CODE else candidate.telling_text())
     text = [SLOTS + slot_of(hashed) for hashed in words.hashes[: words.count]]
     return [*candidate.form_slots(), *text]
 

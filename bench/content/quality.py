@@ -78,16 +78,16 @@ def convert(example: Example, model: Model) -> page2md.Page:
 
 
 def folds_of(pages: list[Observation]) -> np.ndarray:
-    """By host. The ten measured manuals are dealt out evenly, so each fold leaves out two."""
+    """By host. Each measured manual is a fold of its own, so that it alone is left out."""
     manuals = sorted({page.example.host for page in pages if page.example.corpus == "manuals"})
-    dealt = {host: number % FOLDS for number, host in enumerate(manuals)}
-    return np.array([dealt.get(page.example.host, page.example.fold(FOLDS)) for page in pages])
+    own = {host: FOLDS + number for number, host in enumerate(manuals)}
+    return np.array([own.get(page.example.host, page.example.fold(FOLDS)) for page in pages])
 
 
 def cross_validated(pages: list[Observation]) -> list[tuple[Example, page2md.Page]]:
     words, folds = WordProblem(pages), folds_of(pages)
     results = []
-    for fold in range(FOLDS):
+    for fold in np.unique(folds):
         model = Model(*fit(pages, words, folds != fold))
         examples = [pages[number].example for number in np.flatnonzero(folds == fold)]
         results += [(each, convert(each, model)) for each in examples if each.corpus in MEASURED]

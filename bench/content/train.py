@@ -93,12 +93,12 @@ def _fit_thread(pages: list[Observation], surveys: list, model: Model) -> bytes:
     """The content forest has seen these pages, so its chances are blurred by as much as it errs."""
     rows, labels = [], []
     for page, survey in zip(pages, surveys, strict=True):
-        if survey.posts:
+        if survey.posts and page.example.kind != "mixed":  # some of those are threads
             label(survey, score(survey, model))
             rows.append(list(describe_posts(survey)))
             labels.append(page.example.kind == "forum")
     table = np.array(rows, float)
-    for name in ("speech_chance", "first_chance"):
+    for name in ("first_chance", "later_chance"):
         table[:, THREAD_FEATURES.index(name)] += np.random.default_rng(0).normal(0, 120, len(table))
     return fit_forest(table, np.array(labels, float), np.ones(len(labels)), THREAD)
 

@@ -22,7 +22,9 @@ _MARKED: Final = 9  # the fit of a name that a class, a link or its type sets ap
 _SEPARATORS: Final = " ,:;|·•»›–—-\n"
 _NUMBER: Final = re.compile(r"[-+−]?\d[\d.,]*k?")
 _COUNT: Final = re.compile(r"[#\d][\d.,]*k?(?: |$)|[^:：]*[:：] ?\d")  # `3.4k posts`, `Posts: 40`
-_POST_NUMBER: Final = re.compile(r"#\s?\d+|(?<=\d\d[ap]m) \d+$")
+_POST_NUMBER: Final = re.compile(r"#\s?\d+|(?:(?<=\d\d[ap]m)|(?<=\d:\d\d)) \d{1,3}$")
+_NAME: Final = re.compile(r"\s*(by )?(\w[\w.-]*)")
+_ACTIONS: Final = re.compile(r"(?:\| ?[^\d|]+)+$")  # `| parent | next`
 
 
 def name_shape_of(candidates: list[Candidate], posts: list[Record]) -> i64:
@@ -56,6 +58,8 @@ def byline_of(candidates: list[Candidate], post: Record, name_shape: i64) -> Blo
     signing = candidates[index]
     signing.verdict = verdicts.IN_BYLINE
     name, details = _name_in(signing, scanner)
+    if signing.block.links > 1:
+        details = [_ACTIONS.sub("", part) for part in details]
     if not signing.numbers & HAS_DATE or _has_better_date(candidates, post, signing):
         date = _take_date(candidates, post, index)
         details = [date.partition(name)[2] if name and name in date else date]
@@ -105,10 +109,16 @@ def _name_in(signing: Candidate, scanner: ClassScanner) -> tuple[str, list[str]]
     block = signing.block
     start, end = block.first_link_start, block.first_link_end
     before, linked = _decoded(block.text[:start]).strip(), _decoded(block.text[start:end]).strip()
+    after = _decoded(block.text[end:])
+    is_profile = links_to_profile(block, scanner)
+    # The first link may be a toggle such as `[-]`, or the subject of the post.
+    named = _NAME.match(after) if linked and not is_profile else None
+    if named is not None and (named[1] or not any(char.isalnum() for char in linked)):
+        return named[2], [after[named.end() :]]
     has_digit = re.search(r"\d", linked) is not None
-    if len(linked) > 1 and (links_to_profile(block, scanner) or not (before or has_digit)):
+    if len(linked) > 1 and (is_profile or not (before or has_digit)):
         score = before.removesuffix(" by") if re.search(r"\d", before) else ""
-        return linked, [_decoded(block.text[end:]).replace(f"({linked})", ""), score]
+        return linked, [after.replace(f"({linked})", ""), score]
     text, bold = text_of(block), _bold_lead(block)
     if bold:
         return bold.strip(_SEPARATORS), [text[len(bold) :]]
@@ -126,10 +136,14 @@ def _bold_lead(block: Block) -> str:
 
 def _has_better_date(candidates: list[Candidate], post: Record, signing: Candidate) -> bool:
     """The date beside a name may be that on which its owner joined."""
-    has_labels = signing.block.text.count(b": ") > 1
     return not signing.numbers & HAS_CLOCK and (
-        has_labels or candidates[post.key].numbers & HAS_CLOCK != 0
+        _has_labels(signing) or candidates[post.key].numbers & HAS_CLOCK != 0
     )
+
+
+def _has_labels(candidate: Candidate) -> bool:
+    """As `Posts: 116 Joined: Feb 2019` has."""
+    return candidate.block.text.count(b": ") > 1
 
 
 def _take_date(candidates: list[Candidate], post: Record, name_index: i64) -> str:
@@ -145,6 +159,7 @@ def _take_date(candidates: list[Candidate], post: Record, name_index: i64) -> st
             fit += 200 if candidate.block.has_time or candidate.numbers & HAS_CLOCK else 0
             fit += 50 if container.nearby_roles & roles.DATE else 0
             fit -= 300 if container.name == tags.DD or not candidate.numbers & HAS_DIGITS else 0
+            fit -= 400 if _has_labels(candidate) else 0
             fit -= 60 if container.roles & ~around & roles.AUTHOR else 0
             if fit > best_fit:
                 best, best_fit = candidate, fit

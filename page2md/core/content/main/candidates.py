@@ -1,5 +1,6 @@
 """A block that awaits its verdict, and what its own text says about it."""
 
+import re
 from typing import Final, final
 
 from librt.vecs import vec
@@ -10,10 +11,12 @@ from page2md.core.content import roles, verdicts
 from page2md.core.content.main.containers import Container
 from page2md.core.content.main.model import CERTAIN, Model, chance_of, slot_of
 from page2md.core.content.main.words import HAS_DATE, HAS_DIGITS, HAS_PRICE, Topic, Words
-from page2md.core.markdown.blocks import CODE, DEFINITION, Block
+from page2md.core.markdown.blocks import CODE, DEFINITION, TABLE, Block
 
 SHORTEST_PROSE: Final = 60
 _LONGEST_LABEL: Final = 120  # a date or a price in a longer text is part of a sentence
+_TABLE_OPENING: Final = 2048  # bytes
+_LINK_SYNTAX: Final = re.compile(rb"[!\[\\]|\](?:\((?:[^ ()]++|\([^ ()]*+\))*+\)?)?")
 
 _NO_BLOCKS: Final[list[Block]] = []  # shared, so never changed
 
@@ -72,9 +75,16 @@ class Candidate:
         """A link in a menu is told by that alone."""
         return not (self.container.is_menu and self.block.link_chars >= self.block.chars)
 
+    def telling_text(self) -> bytes:
+        """A table's text is its Markdown, whose addresses `compact` would spell otherwise."""
+        block = self.block
+        if block.kind == TABLE and (block.links or block.images):
+            return _LINK_SYNTAX.sub(b"", block.text[:_TABLE_OPENING])
+        return block.text if self.has_telling_words() else b""
+
     def read(self, words: Words, title: Topic, summary: Topic, model: Model) -> None:
         block = self.block
-        words.read(block.text if self.has_telling_words() else b"")
+        words.read(self.telling_text())
         self._measure(words)
         fingerprint = block.chars
         weight: i64 = 0
@@ -109,7 +119,7 @@ class Candidate:
         self.words = words.count
         self.size = block.chars
         if words.wide:
-            self.size += 2 * words.wide * length // words.bytes_read
+            self.size += 2 * words.wide * block.chars // max(words.bytes_read - 2 * words.wide, 1)
         if block.link_chars >= block.chars > 0:
             self.link_share = CERTAIN
         elif block.link_chars:

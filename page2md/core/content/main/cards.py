@@ -84,16 +84,18 @@ def is_catalogue(outline: Outline, listing: Listing, title: i64, is_product: boo
 
 def settle_listing(candidates: list[Candidate], listing: Listing, is_wanted: bool) -> None:
     """All of its cards keep their names and prices, or all go."""
-    in_first = {each.block.text for each in candidates[listing[0].first : listing[0].end]}
-    in_last = {each.block.text for each in candidates[listing[-1].first : listing[-1].end]}
-    buttons = in_first & in_last
-    names = [_name_of(candidates, card, buttons) for card in listing]
+    cards_with: dict[bytes, int] = {}  # each text that could be a name
+    for card in listing:
+        for text in {e.block.text for e in candidates[card.first : card.end] if _is_name(e)}:
+            cards_with[text] = cards_with.get(text, 0) + 1
+    names = [_name_of(candidates, card, cards_with, len(listing)) for card in listing]
     chances: i64 = 0
     kept: i64 = 0
     for number, card in enumerate(listing):
         name = candidates[names[number]]
         chances += max(name.chance, candidates[card.key].chance)
-        kept += 1 if name.is_kept() else 0
+        has_blurb = any(e.prose and e.is_kept() for e in candidates[card.first : card.end])
+        kept += 1 if name.is_kept() or has_blurb else 0
     is_wanted = is_wanted or chances >= _LIKELY * len(listing) or 2 * kept >= len(listing)
     for number, card in enumerate(listing):
         for index in range(card.first, card.end):
@@ -122,14 +124,16 @@ def find_product_price(outline: Outline, title: i64) -> i64:
         is_near = -_NEAR // 8 <= index - title <= _NEAR
         fit = 16 * group.rank + (200 if is_marked else 0) + (400 if candidate.words <= 4 else 0)
         fit += _PRICE_REACH - abs(index - title)
-        if fit > best_fit and (is_near or is_marked):
+        is_notice = index < title and candidate.words > 4  # `Free shipping over $75`
+        if fit > best_fit and (is_marked or (is_near and not is_notice)):
             best, best_fit = index, fit
     return best
 
 
-def keep_price(candidates: list[Candidate], first: i64) -> None:
-    """With it go the prices right after it, such as an old one."""
-    for index in range(first, min(first + 4, i64(len(candidates)))):
+def keep_price(candidates: list[Candidate], price: i64) -> None:
+    """With it go the prices right beside it, such as an old one."""
+    first = price - 1 if price and _is_bare_price(candidates[price - 1]) else price
+    for index in range(first, min(price + 4, i64(len(candidates)))):
         candidate = candidates[index]
         is_new = not candidate.is_kept() and not _repeats(candidates, first, index)
         if is_new and _is_bare_price(candidate):
@@ -157,16 +161,24 @@ def _is_whole_card(candidate: Candidate) -> bool:
     return candidate.link_share > 0 and candidate.words > 6 and not is_marked
 
 
-def _name_of(candidates: list[Candidate], card: Record, buttons: set[bytes]) -> i64:
-    """Its first heading or link that is longer than a brand's name, and that other cards lack."""
+def _name_of(
+    candidates: list[Candidate], card: Record, cards_with: dict[bytes, int], cards: i64
+) -> i64:
+    """Its first heading or link that is longer than a brand's name, and that other cards lack.
+
+    Some cards share a category, and nearly all a button.
+    """
     best = card.key
     best_fit: i64 = 0
     for index in range(card.first, card.end):
         candidate = candidates[index]
-        fit = candidate.size + (_SHORTEST_NAME // 2 if candidate.block.kind == HEADING else 0)
-        fit = i64(1) if candidate.block.text in buttons else min(fit, i64(_SHORTEST_NAME))
-        if _is_name(candidate) and fit > best_fit:
-            best, best_fit = index, fit
+        if _is_name(candidate):
+            sharing: i64 = cards_with[candidate.block.text]
+            fit = min(candidate.size, i64(_SHORTEST_NAME))
+            fit += _SHORTEST_NAME * 3 // 4 if candidate.block.kind == HEADING else 0
+            fit = i64(1) if 4 * sharing > 3 * cards else fit // 3 if sharing > 1 else fit
+            if fit > best_fit:
+                best, best_fit = index, fit
     return best
 
 

@@ -85,7 +85,8 @@ class MainChooser(Chooser):
         window.fallbacks.decide(self._context.warnings)
         survey = window.survey(candidates, metadata.title, metadata.named("description"))
         if survey is not None:
-            source = self._source() if survey.posts else ""
+            may_be_thread = len(survey.posts) > 0 or survey.census.roles & roles.AUTHOR != 0
+            source = self._source() if may_be_thread else ""
             self._judge.decide(survey, score(survey, self._model), is_last, source)
             if not self._has_kept:
                 quality = self._model.quality.logit(describe_outcome(survey))

@@ -8,29 +8,44 @@ from mypy_extensions import i64
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import text_of
 from page2md.core.content.main.posts import AROUND_POSTS, links_to_profile
+from page2md.core.content.main.records import Record
 from page2md.core.content.main.survey import Survey
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.markdown.inline.text import heading_block
 
 _LONG_COMMENT: Final = 600
 _LONGEST_COMMENT: Final = 8000
+_LONGEST_POSTSCRIPT: Final = 200
 _HEADING_REACH: Final = 8  # blocks, such as a form, between the heading and the first comment
 _HEADING: Final = re.compile(
     r"[ck]omm?ent|replies|responses|reacties|yorum|коммент|评论|評論|留言|コメント|댓글"
 )
 
 
+def after_the_article(survey: Survey) -> list[Record]:
+    """An article is signed and dated too, and so can pass for one of the posts."""
+    posts = survey.posts
+    for number in range(len(posts) - 1, -1, -1):
+        post = posts[number]
+        kept = _kept_size(survey, post.first, post.end)
+        is_large = kept * (4 if len(posts) <= 4 else 2) > survey.outline.whole.kept_size
+        longest = _LONG_COMMENT if is_large else _LONGEST_COMMENT
+        if post.first <= survey.title < post.end or kept > longest:
+            return posts[number + 1 :]
+    return posts
+
+
 def are_comments(survey: Survey) -> bool:
     """Whether more than their shape says that readers wrote the posts, and not the author."""
-    candidates = survey.outline.candidates
-    key = candidates[survey.posts[len(survey.posts) // 2].key]
-    is_marked = (
-        key.container.roles & AROUND_POSTS != 0
-        or _follow_an_article(survey)
-        or links_to_profile(key.block, ClassScanner())
-        or _own_heading(survey) >= 0
-    )
-    return is_marked and not _hold_the_article(survey)
+    posts, candidates = survey.posts, survey.outline.candidates
+    key = candidates[posts[len(posts) // 2].key]
+    if key.container.roles & AROUND_POSTS or _own_heading(survey) >= 0:
+        return True
+    # The parts of a buying guide have links that look like signings, but the guide goes on.
+    in_posts = sum([_kept_size(survey, post.first, post.end) for post in posts])
+    goes_on = _kept_size(survey, posts[0].first, len(candidates)) - in_posts > _LONGEST_POSTSCRIPT
+    is_marked = _follow_an_article(survey) or links_to_profile(key.block, ClassScanner())
+    return is_marked and not goes_on
 
 
 def are_announced(survey: Survey) -> bool:
@@ -79,13 +94,5 @@ def _own_heading(survey: Survey) -> i64:
     return index if is_named or heading.container.roles & roles.COMMENTS else i64(-1)
 
 
-def _hold_the_article(survey: Survey) -> bool:
-    """An article is signed and dated too, and so can pass for one of a few posts."""
-    candidates = survey.outline.candidates
-    for post in survey.posts:
-        kept = sum([each.size for each in candidates[post.first : post.end] if each.is_kept()])
-        is_large = kept * (4 if len(survey.posts) <= 4 else 2) > survey.outline.whole.kept_size
-        longest = _LONG_COMMENT if is_large else _LONGEST_COMMENT
-        if post.first <= survey.title < post.end or kept > longest:
-            return True
-    return False
+def _kept_size(survey: Survey, first: i64, end: i64) -> i64:
+    return sum([each.size for each in survey.outline.candidates[first:end] if each.is_kept()])

@@ -20,6 +20,7 @@ class Container:
         self.roles: i64 = 0  # its own and all its ancestors'
         self.furniture_depth: i64 = 0  # of the nearest element with a furniture role; 0 if none
         self.classed_depth: i64 = 0  # of the nearest with a class or a role
+        self.indent: i64 = 0  # among posts, how far it is set in, in any unit
         self.near: i64 = 0  # the weights of its words, and what it inherits
         self.far: i64 = 0
         self.worst_weight: i64 = 0  # of any one element down to it

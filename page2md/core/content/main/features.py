@@ -12,7 +12,6 @@ from mypy_extensions import i64
 
 from page2md.core.base.numbers import zeros
 from page2md.core.content import roles
-from page2md.core.content.chooser import CLOSED_PANEL
 from page2md.core.content.main.model import share
 from page2md.core.content.main.outline import Group
 from page2md.core.content.main.survey import Survey
@@ -24,37 +23,31 @@ _PAGE: Final = """
     page_expected page_guess page_prose focus_share core_share core_links core_size_share
     top_path_share code terms tables anchored_headings dates prices images paging_lines furniture
     mean_depth has_form has_article has_comments title_fit posts_share comments_share
-    core_block_size core_far
+    core_block_size core_far linked_headings
 """
-_GROUP: Final = "guess guess_to_core expected_share prose_share links blocks block_size"
-_TALLY: Final = "guess expected_share expected_to_top count block_size"
-_HOME: Final = """
-    best_focus focus size_with_title expected_around is_section name images branch_images
-    parent_topic parent_far
-"""
+_GROUP: Final = "guess_to_core prose_share links blocks block_size"
+_TALLY: Final = "guess expected_share expected_to_top count"
+_HOME: Final = "guess_to_core links best_focus size_with_title expected_around name parent_far"
 _BLOCK: Final = """
-    guess text_weight size link_share links strong_share ending numbers kind level name frame
-    has_paging_link title_words summary_words record copies_before copies near far worst_weight
-    closed_panel landmarks clutter form_or_figure main_share article_share depth_to_focus
+    guess text_weight size link_share ending numbers kind name title_words summary_words record
+    copies_before copies near far worst_weight landmarks clutter main_share article_share
     furniture_to_core classed_to_focus
 """
 _PLACE: Final = """
-    guess_before guess_after size_before size_after expected_before prose_ahead prose_behind
-    to_core to_prose_core to_focus to_run to_title expected_since_title
-    heading_text_weight heading_guess heading_level to_heading
+    guess_before guess_after expected_before to_prose_core to_focus to_run to_title
+    expected_since_title heading_text_weight heading_guess
 """
 PAGE_FEATURES: Final = _PAGE.split()
 BLOCK_FEATURES: Final = [
     *PAGE_FEATURES,
     *[f"home_{name}" for name in _HOME.split()],
-    *[f"{group}_{name}" for group in ("home", "parent", "branch") for name in _GROUP.split()],
+    *[f"{group}_{name}" for group in ("parent", "branch") for name in _GROUP.split()],
     *[f"home_path_{name}" for name in _TALLY.split()],
     *_BLOCK.split(),
     *_PLACE.split(),
     *[f"path_{name}" for name in _TALLY.split()],
 ]
 _WIDTH: Final[i64] = len(BLOCK_FEATURES)
-_NEARBY: Final = 5  # blocks
 
 
 def _distance(index: i64, group: Group) -> i64:
@@ -97,7 +90,7 @@ class Features:
         self._put(share(census.anchored_headings, census.headings))
         self._put(share(census.dates, blocks))
         self._put(share(census.prices, blocks))
-        self._put(share(whole.images, blocks))
+        self._put(share(census.images, blocks))
         self._put(census.paging_lines)
         self._put(share(census.in_furniture, blocks))
         self._put(census.depths // blocks)
@@ -109,6 +102,7 @@ class Features:
         self._put(share(census.comments_expected, whole.expected))
         self._put(core.size // (core.end - core.first))
         self._put(core.container.far)
+        self._put(share(census.linked_headings, blocks))
         self._page_end = self.width
         return self._row
 
@@ -128,26 +122,19 @@ class Features:
     def _describe_home(self, home: Group, index: i64) -> None:
         survey = self._survey
         parent, branch = home.parent or home, home.branch or home
+        self._put(share(home.expected, home.size) - self._core_guess)
+        self._put(share(home.link_size, home.size))
         self._put(share(home.best_focus, survey.focus.focus))
-        self._put(share(home.focus, survey.focus.focus))
         self._put(share(home.size_with_title, survey.core.size))
         self._put(share(home.expected_around, self._whole.expected))
-        self._put(1 if home.is_section() else 0)
         self._put(home.container.name & 0xFF)
-        self._put(home.images)
-        self._put(share(branch.images, branch.end - branch.first))
-        self._put(share(parent.topic_words, parent.words + 8))
         self._put(parent.container.far)
-        self._describe_group(home)
         self._describe_group(parent)
         self._describe_group(branch)
         self._describe_tally(survey.home_paths, index)
 
     def _describe_group(self, group: Group) -> None:
-        guess = share(group.expected, group.size)
-        self._put(guess)
-        self._put(guess - self._core_guess)
-        self._put(share(group.expected, self._whole.expected))
+        self._put(share(group.expected, group.size) - self._core_guess)
         self._put(share(group.prose, self._whole.prose))
         self._put(share(group.link_size, group.size))
         self._put(group.end - group.first)
@@ -160,7 +147,6 @@ class Features:
         self._put(share(expected, self._whole.expected))
         self._put(share(expected, tallies.top_sum))
         self._put(count)
-        self._put(size // count)
 
     def _describe_block(self, index: i64) -> None:
         survey = self._survey
@@ -170,15 +156,10 @@ class Features:
         self._put(candidate.text_weight)
         self._put(candidate.size)
         self._put(candidate.link_share)
-        self._put(block.links)
-        self._put(share(block.strong_chars, block.chars) if block.strong_chars else i64(0))
         self._put(candidate.ending)
         self._put(candidate.numbers)
         self._put(block.kind)
-        self._put(block.level)
         self._put(container.name & 0xFF)
-        self._put(i64(0) if block.frame is None else block.frame.kind + 1)
-        self._put(1 if block.has_paging_link else 0)
         self._put(2 * candidate.title_words - candidate.words)
         self._put(2 * candidate.summary_words - candidate.words)
         self._put(candidate.record)
@@ -187,29 +168,21 @@ class Features:
         self._put(container.near)
         self._put(container.far)
         self._put(container.worst_weight)
-        self._put(container.regions & CLOSED_PANEL)
         self._put(container.roles & roles.LANDMARKS)
         self._put(container.roles & (roles.CLUTTER | roles.COMMENTS))
-        self._put(container.roles & (roles.FORM | roles.FIGURE))
         self._put(self._main_share if container.roles & roles.MAIN else -self._main_share)
         self._put(self._article_share if container.roles & roles.ARTICLE else -self._article_share)
         focus_depth, furniture = survey.focus.container.depth, container.furniture_depth
-        self._put(container.depth - focus_depth)
         self._put(furniture - survey.core.container.depth if furniture else _NONE)
         self._put(container.classed_depth - focus_depth)
 
     def _describe_place(self, index: i64) -> None:
         survey = self._survey
         candidates, before = survey.outline.candidates, survey.expected_before
-        count, prose = self._whole.end, survey.prose_before
+        count = self._whole.end
         self._put(candidates[index - 1].guess if index else _NONE)
         self._put(candidates[index + 1].guess if index + 1 < count else _NONE)
-        self._put(candidates[index - 1].size if index else _NONE)
-        self._put(candidates[index + 1].size if index + 1 < count else _NONE)
         self._put(share(before[index], self._whole.expected))
-        self._put(prose[min(index + 1 + _NEARBY, count)] - prose[index + 1])
-        self._put(prose[index] - prose[max(index - _NEARBY, i64(0))])
-        self._put(_distance(index, survey.core))
         self._put(_distance(index, survey.prose_core))
         self._put(_distance(index, survey.focus))
         self._put(min(index - survey.run_first, i64(0)) + max(index - survey.run_last, i64(0)))
@@ -219,8 +192,6 @@ class Features:
         heading = survey.headings[index]
         self._put(candidates[heading].text_weight if heading >= 0 else _NONE)
         self._put(candidates[heading].guess if heading >= 0 else _NONE)
-        self._put(candidates[heading].block.level if heading >= 0 else _NONE)
-        self._put(index - heading if heading >= 0 else _NONE)
 
     def _put(self, value: i64) -> None:
         self._row[self.width] = value

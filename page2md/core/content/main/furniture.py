@@ -14,12 +14,14 @@ from page2md.core.content.main.model import LOGIT_UNIT
 from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.words import Words, first_hash
+from page2md.core.html import tags
 from page2md.core.markdown.blocks import HEADING, PARAGRAPH
 
 _SURELY_NOT: Final = -4 * LOGIT_UNIT
 _TEASER_PENALTY: Final = 2 * LOGIT_UNIT
 _LONGEST_PAGING: Final = 300
 _EDGE: Final = 8  # blocks
+_SHORTEST_MENU: Final = 6
 _LONGEST_LABEL: Final = 40  # bytes
 _SHORTEST_HEADLINE: Final = 20
 _LONGEST_TEASER: Final = 400
@@ -66,12 +68,33 @@ def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: 
                 logits[index] = _SURELY_NOT
             elif _is_headline(candidate):
                 headlines.append(index)
+    if is_manual:
+        for group in survey.outline.groups:
+            if _is_side_menu(survey, group, region):
+                for index in range(group.first, group.end):
+                    logits[index] = _SURELY_NOT
     if len(headlines) > 1:
         site = _site_of(candidates)
         internal = [n for n in headlines if _host_of(candidates[n].block.first_link) in (b"", site)]
         for box in _teaser_boxes(survey, region, internal):
             for index in range(box.first, box.end):
                 logits[index] -= _TEASER_PENALTY
+
+
+def _is_side_menu(survey: Survey, group: Group, region: Group) -> bool:
+    """Lists of links before a manual's text: in a column of a table, or in a box of several."""
+    parent = group.parent
+    if group.prose or 2 * group.link_size < group.size or group.end - group.first < _SHORTEST_MENU:
+        return False
+    if parent is None or parent.container is group.container or not region.holds(group.first):
+        return False
+    if survey.prose_before[parent.end] - survey.prose_before[group.end] < group.size:
+        return False
+    blocks = survey.outline.candidates[group.first : group.end]
+    levels = [each.block.level for each in blocks if each.block.kind == HEADING]
+    items = sum([1 for each in blocks if each.block.frame is not None and each.is_linked()])
+    is_box = len(levels) > 2 and min(levels) == max(levels) and len(levels) + items == len(blocks)
+    return is_box or parent.container.name == tags.TR
 
 
 def _frames_text(survey: Survey, index: i64) -> bool:

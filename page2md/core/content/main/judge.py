@@ -12,6 +12,7 @@ from page2md.core.content.main.containers import Container
 from page2md.core.content.main.labelling import label
 from page2md.core.content.main.model import CERTAIN, Model
 from page2md.core.content.main.outcomes import describe_posts, kept_beside_posts
+from page2md.core.content.main.records import Record
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.thread_writer import ThreadWriter
 
@@ -21,11 +22,13 @@ _THREAD: Final = 1
 _COMMENTS: Final = 2
 
 _THREAD_LOGIT: Final = -40  # to lose a thread is worse than to keep some comments
-_SURE_THREAD_LOGIT: Final = 150  # needed where the posts look like reviews or comments
+_SURE_THREAD_LOGIT: Final = 150  # needed where the posts look like reviews, comments or teasers
 _SHORTEST_ARTICLE: Final = 200
-_FORUM_BIAS: Final = 160
+_FORUM_BIAS: Final = 160  # for each sign of a forum in the title or the address
+_MOST_FORUM_SIGNS: Final = 2
 _FORUM: Final = re.compile(
-    r"forum|foro\b|форум|论坛|掲示板|bbs|community\.|/(?:t|r|threads?|topic|questions|boards)/"
+    r"f[oó]rum|foro\b|форум|论坛|掲示板|bbs|community\."
+    r"|/(?:t|r|threads?|topic|questions?|boards)/|/topics/(?=\d)"
 )
 _AROUND_DOCUMENT: Final = roles.NAVIGATION | roles.FOOTER | roles.BANNER | roles.COMMENTS
 _NOT_PLAIN: Final = roles.CONSENT | roles.COMMENTS
@@ -107,14 +110,12 @@ class Judge:
         return is_product
 
     def _settle_posts(self, survey: Survey, is_product: bool, source: str) -> None:
-        posts = survey.posts
-        is_beginning = self._posts == _UNKNOWN and len(posts) > 0
+        is_beginning = self._posts == _UNKNOWN and len(survey.posts) > 0
         if is_beginning:
-            if self._is_thread(survey, is_product, source):
-                self._posts = _THREAD
-                self._threads.write_opening(survey, posts[0].first)
-            elif comments.are_comments(survey):
-                self._posts = _COMMENTS
+            self._begin_posts(survey, is_product, source)
+        elif self._is_first and survey.title >= 0 and not is_product and _forum_signs(source):
+            self._threads.write_opening(survey, survey.outline.whole.end)  # nobody has replied
+        posts = survey.posts
         if self._posts == _UNKNOWN or not posts:
             return
         if self._posts == _THREAD:
@@ -126,12 +127,49 @@ class Judge:
         else:
             comments.drop_comments(survey)
 
+    def _begin_posts(self, survey: Survey, is_product: bool, source: str) -> None:
+        if self._is_thread(survey, is_product, source):
+            self._posts = _THREAD
+            if len(survey.posts) > 1 and _is_site_header(survey, survey.posts[0]):
+                del survey.posts[0]
+            if survey.title >= 0:
+                units.drop_notices(survey)
+            self._threads.write_opening(survey, survey.posts[0].first)
+        else:
+            survey.posts = comments.after_the_article(survey)
+            if survey.posts and comments.are_comments(survey):
+                self._posts = _COMMENTS
+
     def _is_thread(self, survey: Survey, is_product: bool, source: str) -> bool:
         """It is one also where there is no article for the posts to be comments on."""
-        logit = self._model.thread.logit(describe_posts(survey))
-        logit += _FORUM_BIAS if _FORUM.search(source.lower()) else 0
-        if is_product or comments.are_announced(survey):
+        signs = _forum_signs(source) + (1 if _is_voted_on(survey) else 0)
+        logit = self._model.thread.logit(describe_posts(survey)) + _FORUM_BIAS * signs
+        posts = survey.posts
+        replies = survey.posts_expected - max([post.expected for post in posts])
+        are_dated = 2 * survey.census.dates >= len(posts)
+        are_content = are_dated and 3 * replies > survey.outline.whole.expected
+        is_marked = survey.outline.candidates[posts[-1].key].container.roles & roles.POST != 0
+        if is_product or comments.are_announced(survey) or not (signs or are_content or is_marked):
             return logit > _SURE_THREAD_LOGIT
         has_article = kept_beside_posts(survey) >= _SHORTEST_ARTICLE
-        is_content = 2 * survey.posts_expected > survey.outline.whole.expected
-        return logit > _THREAD_LOGIT or (is_content and not has_article and len(survey.posts) > 2)
+        return logit > _THREAD_LOGIT or (are_content and not has_article and len(posts) > 2)
+
+
+def _forum_signs(source: str) -> i64:
+    return min(len(set(_FORUM.findall(source.lower()))), _MOST_FORUM_SIGNS)
+
+
+def _is_voted_on(survey: Survey) -> bool:
+    """Whether a score stands before the title, as on boards where members submit the topics."""
+    for each in survey.outline.candidates[
+        max(survey.title - 3, i64(0)) : max(survey.title, i64(0))
+    ]:
+        if each.container.nearby_roles & roles.VOTES and each.block.text.isdigit():
+            return True
+    return False
+
+
+def _is_site_header(survey: Survey, post: Record) -> bool:
+    """Its `Sign in` can pass for a member's name."""
+    blocks = survey.outline.candidates[post.first : post.end]
+    return post.end <= survey.title and not any(each.is_kept() for each in blocks)

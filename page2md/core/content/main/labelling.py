@@ -26,7 +26,7 @@ _KEEP_COST: Final = 20  # of keeping a subtree in a dropped one
 _DROP_COST: Final = 72  # of dropping one in a kept one
 _UNIT_COST: Final = 2000  # of either, between the items of a list, or the parts of a figure
 
-_REGION_BIAS: Final = 4  # for a block in the region of the content
+_REGION_BIAS: Final = 80  # for a block in the region of the content, times the doubt
 _LIST_BIAS: Final = 64  # and more in a plain list, whose items are too short to speak for it
 _MANUAL_BIAS: Final = 4 * LOGIT_UNIT  # and more in a manual, where the shortest line may matter
 _LONG_DOCUMENT: Final = 100_000  # characters, from which any page is read as a manual is
@@ -35,7 +35,7 @@ _LONGEST_STRAY: Final = 200  # characters that may be kept outside the region of
 _STRONGEST: Final = 200
 _SIZE_PER_WEIGHT: Final = 80
 _HEAVIEST: Final = 6
-_DOUBT_BIAS: Final = 290  # for every block, if nothing on the page is likely
+_DOUBT_BIAS: Final = 290  # for every block but a footer's, if nothing on the page is likely
 _LARGEST_RECORD: Final = 12  # blocks
 
 
@@ -48,14 +48,14 @@ def label(survey: Survey, manual_chance: i64) -> Group:
             candidate.verdict = verdicts.REGION
         outline.whole.kept_size = outline.whole.size
         return outline.whole
-    logits = _pooled_logits(survey)
+    doubt = _doubt(candidates)
+    logits = _pooled_logits(survey, _DOUBT_BIAS * doubt * doubt // (CERTAIN * CERTAIN))
     _label_tree(outline, logits)
-    wholeness = max(
-        manual_chance, min(outline.whole.kept_size * CERTAIN // _LONG_DOCUMENT, CERTAIN)
-    )
+    likely_size = sum([each.size * each.chance for each in candidates if each.is_kept()])
+    wholeness = max(manual_chance, min(likely_size // _LONG_DOCUMENT, CERTAIN))
     region = _region(survey, 2 * wholeness > CERTAIN)
-    bias = _REGION_BIAS + _MANUAL_BIAS * wholeness * wholeness // (CERTAIN * CERTAIN)
-    _favour_region(survey, region, logits, bias)
+    manual_bias = _MANUAL_BIAS * wholeness * wholeness // (CERTAIN * CERTAIN)
+    _favour_region(survey, region, logits, _REGION_BIAS * doubt // CERTAIN, manual_bias)
     weigh_furniture(survey, region, logits, 2 * manual_chance > CERTAIN)
     _label_tree(outline, logits)
     for index in range(region.first, region.end):
@@ -64,9 +64,12 @@ def label(survey: Survey, manual_chance: i64) -> Group:
     return region
 
 
-def _favour_region(survey: Survey, region: Group, logits: vec[i64], bias: i64) -> None:
+def _favour_region(
+    survey: Survey, region: Group, logits: vec[i64], any_bias: i64, manual_bias: i64
+) -> None:
     """Menus stand at the edges of a text, so what comes before or after it gains less."""
     candidates = survey.outline.candidates
+    bias = any_bias + manual_bias
     first, last = region.end, region.first
     for index in range(region.first, region.end):
         candidate = candidates[index]
@@ -75,13 +78,18 @@ def _favour_region(survey: Survey, region: Group, logits: vec[i64], bias: i64) -
             first, last = (min(first, index), index) if is_text else (first, last)
     is_main = region.container.roles & roles.MAIN != 0
     has_start = is_main or region.first <= survey.title < first
+    text_depth = region.container.depth  # of the element shared with the last prose that is kept
     for index in range(survey.title if has_start and not is_main else region.first, region.end):
         candidate = candidates[index]
+        text_depth = max(min(text_depth, candidate.shared.depth), region.container.depth)
+        is_bare = candidate.container.classed_depth <= text_depth  # no class sets it apart
+        if candidate.prose and candidate.is_kept():
+            text_depth = candidate.container.depth
         if index < first and not has_start and not candidate.is_kept():
             continue
         if is_furniture_in(candidate, region):
             if first < index < last and _is_side_note(candidate, region):
-                logits[index] += bias - _REGION_BIAS
+                logits[index] += manual_bias
             continue
         block = candidate.block
         is_structure = block.kind != PARAGRAPH or (block.frame is not None and index > last)
@@ -91,9 +99,9 @@ def _favour_region(survey: Survey, region: Group, logits: vec[i64], bias: i64) -
             logits[index] += bias >> 1
         is_headline = candidate.is_linked() and candidate.size > _LONGEST_LINKED_ITEM
         is_item = block.frame is not None or block.kind > HEADING
-        if is_item and not is_headline and _is_bare(candidate, region):
+        if is_item and not is_headline and is_bare:
             logits[index] += _LIST_BIAS
-        elif _is_bare_prose(candidate, region):
+        elif is_bare and _is_plain_prose(candidate):
             logits[index] = max(logits[index], i64(0))
 
 
@@ -101,8 +109,9 @@ def _has_no_furniture(survey: Survey) -> bool:
     """A fragment or an editor's export has no menu, nor anything else that a site would add."""
     if survey.census.in_furniture or survey.census.roles & roles.FORM:
         return False
-    for candidate in survey.outline.candidates:
-        if candidate.is_linked() or candidate.block.has_paging_link:
+    for index, candidate in enumerate(survey.outline.candidates):
+        may_be_menu = not survey.is_fragment or index == 0 or is_link_bar(candidate)
+        if (may_be_menu and candidate.is_linked()) or candidate.block.has_paging_link:
             return False
     return True
 
@@ -118,29 +127,22 @@ def _is_side_note(candidate: Candidate, region: Group) -> bool:
     return added == roles.ASIDE and candidate.link_share < 800
 
 
-def _is_bare(candidate: Candidate, region: Group) -> bool:
-    """Whether no class sets it apart from the text around it."""
-    return candidate.container.classed_depth <= region.container.depth
+def _is_plain_prose(candidate: Candidate) -> bool:
+    """It has no link, and no telltale word."""
+    return candidate.prose > 0 and candidate.link_share == 0 and candidate.text_weight > 0
 
 
-def _is_bare_prose(candidate: Candidate, region: Group) -> bool:
-    """It has no link either, and no telltale word."""
-    is_plain = candidate.prose > 0 and candidate.link_share == 0 and candidate.text_weight > 0
-    return is_plain and _is_bare(candidate, region)
-
-
-def _pooled_logits(survey: Survey) -> vec[i64]:
+def _pooled_logits(survey: Survey, bias: i64) -> vec[i64]:
     """The same part of each of some repeated records gets the same logit: their mean."""
     outline = survey.outline
     candidates = outline.candidates
     count: i64 = len(candidates)
     logits = zeros(count)
     parts = Tallies(count)
-    doubt = _doubt(candidates)
-    bias = _DOUBT_BIAS * doubt * doubt // (CERTAIN * CERTAIN)
     for index in range(count):
         candidate = candidates[index]
-        logits[index] = min(max(candidate.logit + bias, -_STRONGEST), i64(_STRONGEST))
+        logit = candidate.logit + (i64(0) if candidate.container.roles & roles.FOOTER else bias)
+        logits[index] = min(max(logit, -_STRONGEST), i64(_STRONGEST))
         if is_in_record(survey, index):
             key = candidate.container.path << 1 | (1 if candidate.is_linked() else 0)
             parts.add(key, 0, logits[index])

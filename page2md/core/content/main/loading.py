@@ -15,7 +15,7 @@ from page2md.core.content.main.model import SLOTS, Model
 from page2md.core.content.main.outcomes import QUALITY_FEATURES, THREAD_FEATURES
 from page2md.errors import Error
 
-VERSION: Final = 2  # raise it when the hashes, the cells or the meaning of a feature change
+VERSION: Final = 3  # raise it when the hashes, the cells or the meaning of a feature change
 FEATURES: Final = {
     "content": BLOCK_FEATURES,
     "manual": PAGE_FEATURES,

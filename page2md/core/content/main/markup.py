@@ -1,5 +1,6 @@
 """Reads an element's name, role, classes and id into its container's roles and weights."""
 
+import re
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -20,6 +21,8 @@ NEAR_DECAY: Final = 128
 FAR_DECAY: Final = 240
 
 _AROUND_TEXT: Final = roles.MAIN | roles.ARTICLE | roles.POST | roles.COMMENTS
+_AMONG_POSTS: Final = roles.POST | roles.COMMENTS
+_MARGIN: Final = re.compile(rb"(?:margin|padding)-left: ?([0-9]{1,4})")
 _LONGEST_NAMES: Final = 96  # bytes read of a class or id; past that come utility classes
 _MOST_SLOTS: Final = 4 * _LONGEST_NAMES
 _OTHER_ATTRIBUTES: Final = (
@@ -130,6 +133,8 @@ class MarkupReader:
         depth = container.depth
         container.furniture_depth = depth if found & roles.FURNITURE else parent.furniture_depth
         container.classed_depth = depth if is_classed or found else parent.classed_depth
+        if container.roles & _AMONG_POSTS:
+            container.indent = _indent_of(tag, parent)
         container.worst_weight = min(near + far, parent.worst_weight)
         container.near = near + (parent.near * NEAR_DECAY >> 8)
         container.far = far + (parent.far * FAR_DECAY >> 8)
@@ -167,6 +172,16 @@ def _is_menu(found: i64, name: i64, around: i64) -> bool:
         return True
     is_list_in_banner = name == tags.UL and around & roles.BANNER != 0
     return (found & roles.FOOTER != 0 or is_list_in_banner) and not around & _AROUND_TEXT
+
+
+def _indent_of(tag: Tag, parent: Container) -> i64:
+    """An empty cell with `indent` sets in the rest of its row, so the row gains that."""
+    if tag.name == tags.TD:
+        level = tag.find(b"indent")
+        if level is not None and level.isdigit():
+            parent.indent += int(level[:4])
+    margin = _MARGIN.search(tag.value(attrs.STYLE)) if tag.has(attrs.STYLE) else None
+    return parent.indent if margin is None else parent.indent + int(margin[1])
 
 
 def _field(weight: i64) -> i64:

@@ -24,6 +24,8 @@ class Group:
         self.rank = rank  # higher than its parent's
         name = container.name
         self.is_unit = name == tags.UL or name == tags.OL or name == tags.DL or name == tags.FIGURE
+        if name == tags.LI and container.classed_depth < container.depth:
+            self.is_unit = True  # so that a plain list keeps the lists in it
         self.parent: Group | None = None
         self.first = first  # it holds the blocks from `first` up to `end`
         self.end = first
@@ -32,9 +34,6 @@ class Group:
         self.expected: i64 = 0
         self.prose: i64 = 0
         self.focus: i64 = 0  # the content expected of its own blocks, and half its children's focus
-        self.images: i64 = 0
-        self.words: i64 = 0  # that its blocks open with
-        self.topic_words: i64 = 0  # those of them that the page's title or description has
         # Filled in by the survey.
         self.best_focus: i64 = 0  # among it and its ancestors
         self.size_with_title: i64 = 0  # of the innermost of those that holds the title
@@ -49,9 +48,6 @@ class Group:
     def holds(self, index: i64) -> bool:
         return self.first <= index < self.end
 
-    def is_section(self) -> bool:
-        return self.rank & _LEVELS - 1 != 0
-
     def take_block(self, candidate: Candidate) -> None:
         self.end += 1
         self.size += candidate.size
@@ -59,9 +55,6 @@ class Group:
         self.expected += candidate.expected
         self.prose += candidate.prose
         self.focus += candidate.expected
-        self.images += candidate.block.images
-        self.words += candidate.words
-        self.topic_words += candidate.title_words + candidate.summary_words
 
     def take_group(self, child: "Group") -> None:
         child.parent = self
@@ -71,9 +64,6 @@ class Group:
         self.expected += child.expected
         self.prose += child.prose
         self.focus += child.focus if child.container is self.container else child.focus >> 1
-        self.images += child.images
-        self.words += child.words
-        self.topic_words += child.topic_words
 
 
 @final

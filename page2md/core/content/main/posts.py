@@ -5,16 +5,17 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import SLASH
+from page2md.core.base.chars import HASH, SLASH
 from page2md.core.base.spans import find_byte, starts_with
 from page2md.core.base.word_table import WordTable
 from page2md.core.content import roles
 from page2md.core.content.main import records
 from page2md.core.content.main.candidates import SENTENCE, SHORTEST_PROSE, Candidate
-from page2md.core.content.main.outline import Outline
+from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.records import Counter, Record, smallest_with, widest_with_same
 from page2md.core.content.main.words import HAS_CLOCK, HAS_DATE, HAS_DIGITS
 from page2md.core.conventions.class_words import ClassScanner
+from page2md.core.html.tracking import without_tracking
 from page2md.core.markdown.blocks import DEFINITION, HEADING, QUOTE, Block
 
 # How good the evidence is that a block names an author.
@@ -57,6 +58,7 @@ def find_posts(outline: Outline) -> list[Record]:
         fit = _fit_as_thread(candidates, posts, speech, dates)
         if fit > best_fit:
             best, best_fit = posts, fit
+    best = _with_unsigned(outline, best, all_speech)
     for post in best:
         for index in range(post.first, post.end):
             candidates[index].record = records.POST
@@ -86,19 +88,23 @@ def signing_strength(candidate: Candidate, scanner: ClassScanner) -> i64:
         return BY_PROFILE_LINK
     if container.nearby_roles & roles.AUTHOR and candidate.words > 0:
         return BY_CLASS
-    is_stamp = container.roles & AROUND_POSTS or candidate.numbers & HAS_CLOCK or block.has_time
+    has_clock = candidate.numbers & HAS_CLOCK and candidate.words > 3  # `4:16 min` is a length
+    is_stamp = container.roles & AROUND_POSTS or has_clock or block.has_time
     return i64(BY_DATE) if is_stamp and candidate.numbers & HAS_DATE else i64(0)
 
 
 def links_to_profile(block: Block, scanner: ClassScanner) -> bool:
     if not 0 < block.first_link_end - block.first_link_start <= _LONGEST_NAME:
         return False
-    address = block.first_link
+    # Only what `compact` leaves of an address counts: no host, no tracking, no path before a `#`.
+    address = without_tracking(block.first_link)
     length: i64 = len(address)
-    if length > _LONGEST_ADDRESS:
+    path = find_byte(address, HASH, 0, length)
+    if path == length:
+        is_absolute = starts_with(address, 0, length, b"http")
+        path = find_byte(address, SLASH, min(length, i64(8)), length) if is_absolute else i64(0)
+    if length - path > _LONGEST_ADDRESS:
         return False
-    is_absolute = starts_with(address, 0, length, b"http")
-    path = find_byte(address, SLASH, min(length, i64(8)), length) if is_absolute else i64(0)
     scanner.start(address, path, length)
     while scanner.next_name():
         word = scanner.next_word()
@@ -106,7 +112,7 @@ def links_to_profile(block: Block, scanner: ClassScanner) -> bool:
             if _PROFILE_WORDS.get(word):
                 return True
             word = scanner.next_word()
-    return b"/@" in address
+    return b"/@" in address[path:]
 
 
 def _signings_by_shape(candidates: list[Candidate], dates: Counter) -> list[list[int]]:
@@ -125,7 +131,9 @@ def _signings_by_shape(candidates: list[Candidate], dates: Counter) -> list[list
         if strength:
             # A name is a link in some posts and not in others, so a class comes first.
             how = i64(BY_CLASS) if container.nearby_roles & roles.AUTHOR else strength
-            by_shape.setdefault(container.shape << 2 | how, []).append(index)
+            # A reply's parent is another post, which that of a first post is not.
+            shape = container.label if container.own_roles & roles.POST else container.shape
+            by_shape.setdefault(shape << 2 | how, []).append(index)
     shapes = [keys for keys in by_shape.values() if _may_be_thread(candidates, keys)]
     shapes.sort(key=lambda keys: -len(keys) * signing_strength(candidates[keys[0]], scanner))
     return shapes
@@ -154,13 +162,52 @@ def _posts_around(outline: Outline, indexes: list[int], speech: Counter) -> list
             posts.append(Record(index, wide))
         else:
             post = Record(index, None)
-            post.end = min(group.end, _first_after(indexes, index, group.end))
+            post.first = max(_head_of(outline, index, keys, speech), posts[-1].end if posts else 0)
+            following = _first_after(indexes, index, group.end)
+            if following < group.end:
+                following = _head_of(outline, following, keys, speech)
+            post.end = min(group.end, following)
             posts.append(post)
             loose.append(post)
     for post in loose:
         for position in range(post.first, post.end):
             post.expected += outline.candidates[position].expected
     return posts
+
+
+def _head_of(outline: Outline, key: i64, keys: Counter, speech: Counter) -> i64:
+    """The first block of the element around a signing, which may have the name before the date."""
+    first = key
+    group: Group | None = outline.homes[key]
+    while group is not None and speech.inside(group) == 0 and keys.inside(group) == 1:
+        first = group.first
+        group = group.parent
+    return first
+
+
+def _with_unsigned(outline: Outline, posts: list[Record], speech: Counter) -> list[Record]:
+    """With the records of their shape whose signing was not seen, such as a guest's plain name."""
+    if len(posts) < 2:
+        return posts
+    candidates = outline.candidates
+    shapes = {post.group.container.shape for post in posts if post.group is not None}
+    key_shapes = {candidates[post.key].container.shape for post in posts}
+    taken = [index for post in posts for index in range(post.first, post.end)]
+    signed = Counter(taken, len(candidates))
+    found: list[Record] = []
+    for group in outline.groups:
+        is_whole_element = (
+            group.parent is not None and group.parent.container is not group.container
+        )
+        is_free = signed.inside(group) == 0 and (not found or found[-1].end <= group.first)
+        if is_free and is_whole_element and group.container.shape in shapes:
+            for index in range(group.first, group.end):
+                candidate = candidates[index]
+                if candidate.size and candidate.container.shape in key_shapes:
+                    if speech.inside(group) > speech.between(index, index + 1):
+                        found.append(Record(index, group))
+                    break
+    return sorted(posts + found, key=lambda post: post.first)
 
 
 def _is_signed_below(post: Record, speech: Counter) -> bool:
@@ -187,13 +234,15 @@ def _fit_as_thread(
     strength: i64 = 0
     size: i64 = 0
     headlines: set[bytes] = set()
+    are_alike = len({candidates[post.key].fingerprint for post in posts}) == 1  # as buttons are
     for post in posts:
         key = candidates[post.key]
         spoken += 1 if speech.between(post.first, post.end) else 0
         own_strength = signing_strength(key, scanner)
-        is_plain = key.container.roles & AROUND_POSTS != 0 or own_strength == BY_PROFILE_LINK
+        is_member = own_strength == BY_PROFILE_LINK and not are_alike
+        is_plain = key.container.roles & AROUND_POSTS != 0 or is_member
         dated += 1 if dates.between(post.first, post.end) or is_plain else 0
-        strength += 3 + own_strength - (2 if _is_quoted(key) else 0)
+        strength += 3 + own_strength - (2 if is_quoted(key) else 0)
         likely: i64 = 0
         for index in range(post.first, post.end):
             candidate = candidates[index]
@@ -211,7 +260,7 @@ def _fit_as_thread(
     return (size + 50 * spoken) * strength // count
 
 
-def _is_quoted(key: Candidate) -> bool:
+def is_quoted(key: Candidate) -> bool:
     return key.block.frame is not None and key.block.frame.kind == QUOTE
 
 

@@ -8,6 +8,7 @@ from page2md.core.content.main.candidates import SHORTEST_PROSE, Candidate
 from page2md.core.content.main.features import Features
 from page2md.core.content.main.model import Model, chance_of
 from page2md.core.content.main.survey import Survey
+from page2md.core.markdown.blocks import HEADING
 
 _MENU_GUESS: Final = -190  # a chance of 5%
 _CLEAR: Final = 170  # of 93%
@@ -37,7 +38,8 @@ def score(survey: Survey, model: Model) -> i64:
 def _is_plain_menu_item(candidate: Candidate) -> bool:
     is_short = candidate.size < SHORTEST_PROSE or candidate.is_linked()
     bound = _MENU_GUESS if candidate.has_telling_words() else _MENU_GUESS // 2
-    return candidate.guess < bound and is_short and candidate.record == 0
+    may_be_name = candidate.record != 0 or candidate.block.kind == HEADING
+    return candidate.guess < bound and is_short and not may_be_name
 
 
 def _is_more_of_the_same(candidate: Candidate, last: Candidate) -> bool:

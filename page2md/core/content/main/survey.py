@@ -28,6 +28,8 @@ class Census:
         self.terms: i64 = 0
         self.headings: i64 = 0
         self.anchored_headings: i64 = 0
+        self.linked_headings: i64 = 0
+        self.images: i64 = 0
         self.dates: i64 = 0
         self.prices: i64 = 0
         self.paging_lines: i64 = 0
@@ -43,6 +45,8 @@ class Census:
         if block.kind == HEADING:
             self.headings += 1
             self.anchored_headings += 1 if len(block.anchor) > 0 else 0
+            self.linked_headings += 1 if candidate.is_linked() else 0
+        self.images += block.images
         self.code += 1 if block.kind == CODE else 0
         self.tables += 1 if block.kind == TABLE else 0
         self.terms += 1 if block.keeps_with_next else 0
@@ -62,9 +66,10 @@ class Census:
 
 @final
 class Survey:
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, is_fragment: bool) -> None:
         count: i64 = len(outline.candidates)
         self.outline: Final = outline
+        self.is_fragment: Final = is_fragment  # the page has no title
         self.census: Final = Census()
         self.paths: Final = Tallies(count)  # blocks reached by the same names and classes
         self.home_paths: Final = Tallies(count)  # blocks whose groups are

@@ -9,20 +9,22 @@ from mypy_extensions import i64
 
 from page2md.core.content import roles, verdicts
 from page2md.core.content.main.bylines import byline_of, name_shape_of
-from page2md.core.content.main.candidates import Candidate
+from page2md.core.content.main.candidates import SENTENCE, Candidate
 from page2md.core.content.main.containers import Container
 from page2md.core.content.main.model import chance_of
-from page2md.core.content.main.outline import Outline
-from page2md.core.content.main.posts import BY_CLASS, is_speech, signing_strength
+from page2md.core.content.main.posts import BY_CLASS, is_quoted, is_speech, signing_strength
 from page2md.core.content.main.records import Record
+from page2md.core.content.main.replies import Nesting, find_comments_on
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.words import HAS_DATE
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import tags
-from page2md.core.markdown.blocks import HEADING, NOTE, QUOTE, Block, Frame
+from page2md.core.markdown.blocks import HEADING, NOTE, Block, Frame
 
-_DEEPEST_REPLY: Final = 12  # each level lengthens every line
 _DEEPEST_BODY: Final = 24  # elements between a block and the body that it is part of
+_OPENING_REACH: Final = 8  # blocks between the first post's text and its signing
+_LONGEST_BUTTON: Final = 30
+_LONGEST_HINT: Final = 200  # such as `Log in to react`, under every post
 _TEXT_ELEMENTS: Final = (tags.P, tags.LI, tags.UL, tags.OL, tags.PRE)
 
 
@@ -33,23 +35,31 @@ class ThreadWriter:
     def __init__(self) -> None:
         self._serial: i64 = 0
         self._scanner: Final = ClassScanner()
-        # The posts that the next may answer: how deep each one's name is, and what holds replies.
-        self._open: Final[list[tuple[int, Container]]] = []
-        self._reply_frames: Final[list[Frame]] = []
+        self._nesting: Final = Nesting()
 
     def write(self, survey: Survey, posts: list[Record]) -> None:
-        candidates = survey.outline.candidates
-        body_shape = _body_shape(candidates, posts)
-        bodies = [_settle_parts(survey, post, body_shape) for post in posts]
-        name_shape = name_shape_of(candidates, posts)
+        outline, nesting = survey.outline, self._nesting
+        candidates = outline.candidates
+        comments = find_comments_on(outline, posts)
         for number, post in enumerate(posts):
-            line = byline_of(candidates, post, name_shape)
-            self._sign(
-                candidates, post, line, bodies[number], self._frame_for(survey.outline, post)
-            )
+            if comments[number]:
+                for candidate in candidates[comments[number][0].first : post.end]:
+                    candidate.verdict = verdicts.POST_TRIM
+                post.end = comments[number][0].first
+        parts = _parts_of(survey, posts)
+        parts.update(_parts_of(survey, [each for own in comments for each in own]))
+        for number, post in enumerate(posts):
+            frame: Frame | None = None
+            if any(each.is_kept() for each in candidates[post.first : post.end]):
+                frame = nesting.frame_for(outline, posts, number)
+                self._sign(candidates, post, parts[post][0], parts[post][1], frame)
+            for each in comments[number]:
+                self._sign(
+                    candidates, each, parts[each][0], parts[each][1], nesting.quote_in(frame)
+                )
 
     def write_opening(self, survey: Survey, end: i64) -> None:
-        """Sign the question above the replies, which some boards set in markup of its own."""
+        """Sign the first post, where it has markup of its own or nobody has replied."""
         outline = survey.outline
         candidates = outline.candidates
         start = max(survey.title, i64(0)) if survey.title < end else i64(0)
@@ -57,46 +67,44 @@ class ThreadWriter:
         if not spoken:
             return
         group = outline.homes[spoken[0]]
-        key = self._signing_in(candidates, max(group.first, start), min(group.end, end))
+        low, high = max(start - _OPENING_REACH, i64(0)), min(spoken[-1] + _OPENING_REACH, end)
+        text = spoken[0]
+        key = self._signing_in(candidates, max(group.first, start), min(group.end, high), text)
         while key < 0 and group.parent is not None and group.end <= end:
             group = group.parent
-            key = self._signing_in(candidates, max(group.first, start), min(group.end, end))
+            key = self._signing_in(candidates, max(group.first, start), min(group.end, high), text)
+        if key < 0:
+            key = self._signing_in(candidates, max(group.first, low), start, text)
         if key < 0:
             return
         post = Record(key, None)
-        post.first = max(group.first, start + 1 if start == survey.title else start)
-        post.end = min(group.end, end)
-        if post.first <= key:
-            for index in range(post.first, post.end):
-                if candidates[index].numbers & HAS_DATE and not candidates[index].prose:
-                    candidates[index].verdict = verdicts.POST_TRIM
-            self._sign(candidates, post, byline_of(candidates, post, -1), None, None)
+        post.first = min(key, max(group.first, start + 1 if start == survey.title else start))
+        post.end = min(group.end, high)
+        body = outline.homes[text]
+        for index in range(max(post.first, key - _OPENING_REACH), post.end):
+            candidate = candidates[index]
+            is_beside = not body.holds(index) or key <= index < text
+            is_date = candidate.numbers & HAS_DATE and not candidate.prose and index != survey.title
+            if is_beside and is_date and index <= key + _OPENING_REACH:
+                candidate.verdict = verdicts.POST_TRIM
+        line = byline_of(candidates, post, -1)
+        post.first = max(post.first, survey.title + 1) if start else post.first
+        self._sign(candidates, post, line, None, None)
 
-    def _signing_in(self, candidates: list[Candidate], first: i64, end: i64) -> i64:
+    def _signing_in(self, candidates: list[Candidate], first: i64, end: i64, text: i64) -> i64:
+        """The likeliest, or -1. Below the text there are also signatures, and the site's links."""
+        around = candidates[text].container.roles
         best: i64 = -1
-        best_strength: i64 = BY_CLASS - 1
+        best_fit: i64 = 0
         for index in range(first, end):
-            strength = signing_strength(candidates[index], self._scanner)
-            if strength > best_strength:
-                best, best_strength = index, strength
+            candidate = candidates[index]
+            apart = roles.LANDMARKS | roles.SIGNATURE if index > text else roles.BANNER
+            strength = signing_strength(candidate, self._scanner)
+            if strength >= BY_CLASS and not candidate.container.roles & ~around & apart:
+                fit = strength + (2 if index < text else 0)
+                if fit > best_fit and candidate.ending != SENTENCE:
+                    best, best_fit = index, fit
         return best
-
-    def _frame_for(self, outline: Outline, post: Record) -> Frame | None:
-        """A reply lies deeper than the post that it answers, in the element around that post."""
-        container = outline.candidates[post.key].container
-        stack = self._open
-        while stack and not (stack[-1][0] < container.depth and container.is_inside(stack[-1][1])):
-            stack.pop()
-        depth = min(len(stack), _DEEPEST_REPLY)
-        around = outline.homes[post.key] if post.group is None else post.group.parent
-        if around is not None and around.first == post.first and len(stack) < _DEEPEST_REPLY:
-            stack.append((container.depth, around.container))
-        frames = self._reply_frames
-        del frames[max(depth - 1, 0) :]
-        while len(frames) < depth:
-            self._serial += 1
-            frames.append(Frame(QUOTE, frames[-1] if frames else None, -self._serial))
-        return frames[-1] if frames else None
 
     def _sign(
         self,
@@ -117,6 +125,18 @@ class ThreadWriter:
         for candidate in kept:
             candidate.block.post = self._serial
             candidate.block.frame = _moved(candidate.block.frame, layout_frames, frame)
+
+
+def _parts_of(survey: Survey, posts: list[Record]) -> dict[Record, tuple[Block, Container | None]]:
+    """Settle posts that are alike, and return the byline of each and the element of its body."""
+    candidates = survey.outline.candidates
+    body_shape = _body_shape(candidates, posts)
+    bodies = [_settle_parts(survey, post, body_shape) for post in posts]
+    name_shape = name_shape_of(candidates, posts)
+    return {
+        post: (byline_of(candidates, post, name_shape), bodies[number])
+        for number, post in enumerate(posts)
+    }
 
 
 def _body_shape(candidates: list[Candidate], posts: list[Record]) -> i64:
@@ -174,7 +194,7 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
         if candidate.container.nearby_roles & roles.SIGNATURE and body is not candidate.container:
             is_wanted = False
         elif body is not None:
-            is_wanted = not (is_repeated and _is_button(candidate, body))
+            is_wanted = not _is_button(candidate, body, survey.texts.count_like(index))
         elif first_body is None:
             is_wanted = is_speech(candidate) and (candidate.is_kept() or not is_repeated)
         else:
@@ -187,9 +207,12 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
     return first_body
 
 
-def _is_button(candidate: Candidate, body: Container) -> bool:
-    is_set_apart = candidate.is_linked() or candidate.container.classed_depth > body.depth
-    return is_set_apart and 0 < candidate.size < 30 and candidate.logit < -100
+def _is_button(candidate: Candidate, body: Container, copies: i64) -> bool:
+    """A short line that occurs just twice has been quoted."""
+    is_styled = candidate.container.classed_depth > body.depth
+    is_set_apart = (copies > 1 and candidate.is_linked()) or (copies > 2 and is_styled)
+    longest = _LONGEST_HINT if copies > 3 and not is_quoted(candidate) else _LONGEST_BUTTON
+    return is_set_apart and 0 < candidate.size < longest and candidate.logit < -100
 
 
 def _body_around(container: Container, key: Container, shape: i64) -> Container | None:

@@ -88,7 +88,7 @@ class Window:
         title_topic, summary_topic = Topic(title, words), Topic(summary, words)
         for candidate in eligible:
             candidate.read(words, title_topic, summary_topic, self._model)
-        survey = Survey(Outline(eligible, self._page))
+        survey = Survey(Outline(eligible, self._page), not title)
         survey.complete()
         return survey
 

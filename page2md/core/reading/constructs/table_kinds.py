@@ -88,6 +88,7 @@ class TableProbe(Probe):
         self._cells: i64 = 0  # in this row
         self._full_cells: i64 = 0
         self._has_blocks = is_in_callout  # where one row sets an icon beside the text
+        self._has_lines = False  # a cell has several, as a name over a rank
         self._nested: i64 = 0  # the depth of a table inside this one
         self._cell_size: i64 = 0
         self._cell_blocks: i64 = 0
@@ -149,6 +150,8 @@ class TableProbe(Probe):
             self._has_blocks = self._has_blocks or (name != tags.BR and self._cell_blocks > 1)
         elif name == tags.DIV and self._cell_size > _LONG_POST:  # a post, and the links under it
             self._has_blocks = True
+        if self._cell_size and (name == tags.BR or name == tags.DIV or name == tags.P):
+            self._has_lines = True
 
     def leave(self, name: i64) -> None:
         if self.depth < self._nested:
@@ -187,7 +190,8 @@ class TableProbe(Probe):
         elif self._columns < 2 or self._full_rows == 0 or (self._has_blocks and self._rows == 1):
             self.settle(LAYOUT)
         else:
-            self.settle(LAYOUT if self._has_blocks and self._full_rows == 1 else ORDINARY)
+            has_parts = self._has_blocks or (self._has_lines and self._columns == 2)
+            self.settle(LAYOUT if has_parts and self._full_rows == 1 else ORDINARY)
 
     def _start_cell(self, element: HtmlElement) -> None:
         self._cells += 1

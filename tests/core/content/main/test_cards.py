@@ -25,3 +25,37 @@ def test_a_product_keeps_its_prices_and_not_the_cards_of_others(site, prose, mar
     converted = markdown(html)
     assert converted.startswith("# Island ferry\n\n~~$60.00~~\n\n$49.00\n")
     assert "Oilskin" not in converted
+
+
+def test_a_card_keeps_its_name_and_not_just_its_category(site, markdown):
+    listing = "".join(
+        f"<div class=x0><div class=tags><a href=/c/{n % 3}>Clothes for wet weather {n % 3}</a></div>"
+        f"<div class=x2><a href=/p/{n}>Jacket no. {n}</a></div><div class=x1>${20 + n}</div></div>"
+        for n in range(12)
+    )
+    converted = markdown(site(f"<h1>Island ferry</h1><div>{listing}</div>", links=30))
+    assert re.findall(r"\[Jacket no\. (\d+)\]", converted) == [str(n) for n in range(12)]
+
+
+@pytest.mark.parametrize("name", ["h3", "div"])
+def test_a_card_with_no_price_keeps_its_name_with_its_text(site, prose, markdown, name):
+    listing = "".join(
+        f"<div class=x0><{name} class=more-link><a href=/s/{n}>A long week at sea, part {n}</a>"
+        f"</{name}><div class=byline>By Ann</div><div class=text>{prose(1, n)}</div></div>"
+        for n in range(8)
+    )
+    converted = markdown(site(f"<main><h1>Island ferry</h1>{listing}</main>", links=30))
+    found = re.findall(r"part (\d)\]|Note(\d)", converted)
+    assert [number or note for number, note in found] == [str(n // 2) for n in range(16)]
+
+
+def test_a_product_keeps_its_prices_beside_the_discount(site, prose, markdown):
+    offer = "<div class=x1>$79.99 $119.99</div><div class=x2>$40.00 off</div>"
+    html = site(f"<main><div><h1>Island ferry</h1><div>{offer}</div></div>{prose(8)}</main>")
+    assert "$79.99" in markdown(html)
+
+
+def test_a_notice_of_free_shipping_is_no_price(site, markdown):
+    notice = "<p>Free shipping on all orders over $75</p>"
+    converted = markdown(site(f"{notice}<h1>Island ferry</h1><div>{cards(12)}</div>", links=30))
+    assert converted.count("Oilskin") == 12

@@ -3,8 +3,12 @@ import re
 import pytest
 
 import page2md
+from page2md.api.convert import Stream
+from page2md.api.inputs import document_of
+from page2md.core.choosing import make_explainer, make_report
 from page2md.core.content.main.window import MOST_BLOCKS
 from page2md.core.conventions.consent import CONSENT_CLASSES, CONSENT_IDS
+from page2md.options import Options
 
 SIZES = pytest.mark.parametrize(("paragraphs", "links"), [(3, 4), (14, 60)], ids=["small", "usual"])
 
@@ -207,3 +211,24 @@ def test_there_is_no_confidence_without_a_model(prose, content):
 def test_a_menu_that_is_never_closed_loses_no_text(prose, markdown):
     html = f"<nav><ul><li><a href=/>Home</a></ul><main><h1>Island ferry</h1>{prose(6)}</main>"
     assert notes(markdown(html)) == list(range(6))
+
+
+def test_a_fragment_keeps_its_short_lists_of_links(markdown):
+    html = "<p>Links</p><ul><li><a href=/>Home</a><li><a href=/in>Log in</a></ul><ol><li>Share</ol>"
+    assert markdown(html) == markdown(html, content="all")
+
+
+def test_compact_does_not_change_what_the_model_sees(site, prose):
+    address = "https://shop.example/terms/privacy?utm_source=" + "newsletter-" * 12
+    table = (
+        f"<table><tr><th>Size<th>Fit<tr><td><a href={address}>Large</a>"
+        f"<td><img src={address} alt=Loose> cut</table>"
+    )
+    html = site(f"<main><h1>Island ferry</h1>{prose(1)}{table}</main>")
+
+    def scores(compact):
+        options = Options(base_url="https://shop.example/", compact=compact)
+        report = "".join(Stream(document_of(html), options, make_explainer, make_report))
+        return [line[:14] for line in report.splitlines()]
+
+    assert scores(compact=True) == scores(compact=False)

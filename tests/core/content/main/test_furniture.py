@@ -60,3 +60,55 @@ def test_the_next_story_goes(site, prose, markdown):
 
 def test_a_copy_that_screen_readers_are_spared_goes(story, prose):
     assert story(f"<div aria-hidden=true>{prose(1, 5)}</div>").count("Note5.") == 1
+
+
+def test_a_label_whose_links_went_goes_too(site, prose, markdown):
+    label = "<p>Further afield:</p><ul class=related><li><a href=/s>Other boats</a></ul>"
+    converted = markdown(site(f"<article><h1>Island ferry</h1>{prose(8)}{label}</article>"))
+    assert converted.endswith("Note7.\n")
+
+
+def test_a_list_that_a_sentence_announces_stays(story):
+    lead_in = "<p>The harbour office has asked every passenger to read these two notices first:</p>"
+    assert HEADLINES[1] in story(f"{lead_in}<div class=x><ul>{links('')}</ul></div>")
+
+
+def test_a_paragraph_set_twice_for_two_screens_is_kept_once(story, prose):
+    twice = "".join(prose(1, 30).replace("<p>", f"<p class={name}>") for name in ("wide", "narrow"))
+    assert story(twice).count("Note30.") == 1
+
+
+class TestManuals:
+    LISTS = "".join(
+        f"<h3>Menu {n}</h3><ul><li><a href=/{n}a>First stop</a><li><a href=/{n}b>Last stop</a></ul>"
+        for n in range(3)
+    )
+
+    @pytest.fixture
+    def text(self, prose):
+        return "".join(
+            f"<h2 id=s{n}>Option {n}</h2><pre>ferry --at {n}</pre>{prose(2, 2 * n)}"
+            for n in range(6)
+        )
+
+    @pytest.mark.parametrize(
+        "layout",
+        [
+            "<div>{intro}<div id=glance>{lists}</div>{text}</div>",
+            "{intro}<table><tr><td>{lists}<td>{text}</table>",
+        ],
+        ids=["box", "column"],
+    )
+    def test_a_menu_beside_the_text_goes(self, prose, markdown, text, layout):
+        intro = f"<h1>ferry</h1>{prose(2, 40)}"
+        html = "<title>ferry</title>" + layout.format(intro=intro, lists=self.LISTS, text=text)
+        assert markdown(html) == markdown(intro + text, content="all")
+
+    def test_lists_of_links_after_the_text_stay(self, markdown, text):
+        html = f"<title>ferry</title><h1>ferry</h1>{text}<div>{self.LISTS}</div>"
+        assert markdown(html) == markdown(html, content="all")
+
+    def test_the_name_in_the_sidebar_is_not_the_title(self, markdown, text):
+        sidebar = f"<div id=navigation><h1>Ferry reference</h1>{self.LISTS}</div>"
+        html = f"<title>Ferry reference</title>{sidebar}<div><h1>Module tides</h1>{text}</div>"
+        assert markdown(html).startswith("# Module tides\n")

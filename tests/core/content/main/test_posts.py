@@ -5,6 +5,7 @@ import pytest
 import page2md
 
 NAMES = ("wren", "tern", "pipit", "dunlin")
+FORUM = "<link rel=canonical href=https://forum.example/t/7>"
 BUTTONS = "<ul class=x3><li><a href=/q>Quote</a><li><a href=/r>Report</a></ul>"
 
 # Boards whose classes say nothing, as many do.
@@ -37,6 +38,11 @@ BOARDS = {
 
 def bylines(markdown):
     return re.findall(r"(?m)^[> ]*\*\*\w+\*\*.*", markdown)
+
+
+def thread_of(prose):
+    board = BOARDS["signed above"]
+    return "".join(board.format(n=n, name=NAMES[n], text=prose(2, 2 * n)) for n in range(4))
 
 
 def reply(prose, n, inner=""):
@@ -118,3 +124,129 @@ def test_a_thread_longer_than_the_window_keeps_every_author(site, prose):
     converted = page2md.convert(site(f"<h1>Island ferry</h1><div>{posts}</div>")).markdown
     pairs = re.findall(r"\*\*user(\d+)\*\*.*\n\n.*Note(\d+)", converted)
     assert pairs == [(str(n), str(n)) for n in range(760)]
+
+
+INDENTS = {
+    "by a cell": "<table><tr><td indent={level}></td><td>{post}</table>",
+    "by a margin": "<div style='margin-left: {level}0px'>{post}</div>",
+}
+
+
+@pytest.mark.parametrize("indent", INDENTS)
+def test_replies_that_are_only_indented_keep_their_nesting(site, prose, markdown, indent):
+    rows = [
+        INDENTS[indent].format(level=level, post=reply(prose, n))
+        for n, level in enumerate([0, 1, 2, 1])
+    ]
+    html = site(f"<h1>Island ferry</h1><div class=comment-tree>{''.join(rows)}</div>")
+    assert [line.count(">") for line in bylines(markdown(FORUM + html))] == [0, 1, 2, 1]
+
+
+def test_replies_whose_element_also_holds_theirs(site, prose, markdown):
+    def post(n, inner=""):
+        head = (
+            f"<div><div class=user>{NAMES[n]}</div><div><time>{n + 2} hours ago</time></div></div>"
+        )
+        return f"<x-comment class=comment>{head}<div>{prose(1, 20 + n)}</div>{inner}</x-comment>"
+
+    opening = f"<div><div><div><time>9 hours ago</time></div></div><div>{prose(5)}</div></div>"
+    thread = post(0, post(1, post(2))) + post(3)
+    converted = markdown(FORUM + site(f"<h1>Island ferry</h1>{opening}<div>{thread}</div>"))
+    found = re.findall(r"(?m)^([> ]*)\*\*(\w+)\*\*.*\n.*\n.*Note(\d+)", converted)
+    assert found == [
+        ("", "wren", "20"),
+        ("> ", "tern", "21"),
+        ("> > ", "pipit", "22"),
+        ("", "dunlin", "23"),
+    ]
+
+
+def test_answers_stand_level_and_the_comments_on_each_are_quoted(site, prose, markdown):
+    def post(kind, n):
+        remark = (
+            f"<div class=comments><ul><li><div class=said>Which of the quays do you mean, no. {n}?"
+            f"</div><div class=by><a href=/users/9>gull{n}</a></div></ul></div>"
+        )
+        body = BOARDS["signed below"].format(n=n, name=NAMES[n], text=prose(3, 3 * n))
+        return f"<div class={kind}><div class=layout>{body}{remark if n < 2 else ''}</div></div>"
+
+    answers = "".join(post("solution", n) for n in (1, 2, 3))
+    html = site(f"<h1>Island ferry</h1><div>{post('question', 0)}<div>{answers}</div></div>")
+    converted = markdown(FORUM + html)
+    assert [line.partition(" ·")[0] for line in bylines(converted)] == [
+        "**wren**",
+        "> **gull0**",
+        "**tern**",
+        "> **gull1**",
+        "**pipit**",
+        "**dunlin**",
+    ]
+    assert "> **gull1**\n>\n> Which of the quays do you mean, no. 1?\n" in converted
+
+
+def test_a_post_that_nobody_answered_is_signed(site, prose, markdown):
+    post = BOARDS["signed above"].format(n=0, name="wren", text=prose(3))
+    converted = markdown(FORUM + site(f"<h1>Island ferry</h1>{post}"))
+    assert converted.startswith("# Island ferry\n\n**wren** · 3 May 2024, 9:40\n\nThe ferry")
+
+
+def test_a_guest_with_no_profile_is_an_author_too(site, prose, markdown):
+    html = FORUM + site(f"<h1>Island ferry</h1><div>{thread_of(prose)}</div>")
+    guest = html.replace("<a href=/member/2>pipit</a>", "pipit")
+    assert bylines(markdown(guest)) == bylines(markdown(html))
+    assert len(bylines(markdown(guest))) == 4
+
+
+def test_a_notice_above_a_thread_goes(site, prose, markdown):
+    thread = f"<h1>Island ferry</h1><div>{thread_of(prose)}</div>"
+    notice = f"<div>{prose(3, 30)}</div>"
+    assert markdown(FORUM + site(notice + thread)) == markdown(FORUM + site(thread))
+
+
+@pytest.mark.parametrize(
+    "signing",
+    [
+        "<a href=#>[-]</a> <a href=/user/{n}>{name}</a> 3 May 2024, 9:41",
+        "<a href=#p{n}>Island ferry</a> by {name} 3 May 2024, 9:41",
+        "<a href=/user/{n}>{name}</a> 3 May 2024, 9:41 | <a href=#p>parent</a> | <a href=#n>next</a>",
+        "<a href=/user/{n}>{name}</a> 3 May 2024, 9:41 {n}",
+    ],
+    ids=["toggle", "subject", "actions", "number"],
+)
+def test_a_byline_has_only_the_name_and_the_date(site, prose, markdown, signing):
+    posts = "".join(
+        f"<div class=x0><p>{signing.format(n=n, name=name)}</p><div>{prose(2, 2 * n)}</div></div>"
+        for n, name in enumerate(NAMES)
+    )
+    converted = markdown(FORUM + site(f"<h1>Island ferry</h1><div>{posts}</div>"))
+    assert bylines(converted) == [f"**{name}** · 3 May 2024, 9:41" for name in NAMES]
+
+
+def test_a_topic_that_members_vote_on_is_a_thread(site, prose, markdown):
+    topic = f"<div class=votes>93</div><h1>Island ferry</h1><p><a href=/u/9>gull</a></p>{prose(3)}"
+    replies = "".join(reply(prose, n) for n in range(4))
+    converted = markdown(
+        site(f"<main><div>{topic}</div><div class=comments>{replies}</div></main>")
+    )
+    assert re.findall(r"Note(2\d)", converted) == ["20", "21", "22", "23"]
+
+
+def test_an_article_signed_like_its_comments_is_no_thread(site, prose, markdown):
+    def signed(n, text):
+        signing = f"<div class=x1><a href=/profile/{n}>{NAMES[n]}</a></div><p>May {n + 1}, 2024</p>"
+        return f"<div class=x0>{signing}</div>{text}"
+
+    article = f"<article><h1>Island ferry</h1>{signed(0, f'<div>{prose(14)}</div>')}</article>"
+    said = "".join(f"<div class=comment>{signed(n, prose(1, 20 + n))}</div>" for n in (1, 2))
+    html = site(f"{article}<div class=comments>{said}</div>")
+    assert markdown(html).endswith("Note13.\n")
+    assert [line[:8] for line in bylines(markdown(html, comments=True))] == ["**tern**", "**pipit*"]
+
+
+def test_the_parts_of_a_buying_guide_are_no_comments(site, prose, markdown):
+    parts = "".join(
+        f"<div class=pick>{prose(2, 4 + 2 * n)}<p><a href=https://shop.example/u/{n}>Shop {n}x</a></div>"
+        for n in range(4)
+    )
+    guide = f"<article><h1>Island ferry</h1>{prose(4)}{parts}{prose(6, 12)}</article>"
+    assert re.findall(r"Note(\d+)", markdown(site(guide))) == [str(n) for n in range(18)]

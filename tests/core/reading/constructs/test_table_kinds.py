@@ -45,6 +45,10 @@ CASES = {
         "<table><tr><th>ann<td><div id=post_message_7>a</div><tr><th>bo<td>b</table>",
         "ann\n\na\n\nbo\n\nb",
     ),
+    "short post with no class": (
+        "<table><tr><td colspan=2>3 May<tr><td>ann<br>Member<td>Thanks!</table>",
+        "3 May\n\nann\\\nMember\n\nThanks!",
+    ),
     "heading in the first row": (
         "<table><tr><td colspan=2><h2>T</h2><tr><td>a<td>b<tr><td>c<td>d</table>",
         "## T\n\n| | |\n| --- | --- |\n| a | b |\n| c | d |",
