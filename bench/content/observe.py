@@ -96,7 +96,8 @@ class Observation:
         window = Window(model)
         self._recording.replay(window)
         window.fallbacks.decide(WarningLog())
-        return window.survey(window.take(True), self._title, self._summary)
+        base = (self.example.url or "").encode()
+        return window.survey(window.take(True), self._title, self._summary, base)
 
     def _make_chooser(self, context, content, layout) -> Recording:
         self._metadata = context.metadata

@@ -10,7 +10,7 @@ from page2md.core.content.chooser import EMBEDDED, FALLBACKS, HIDDEN, HIDDEN_MAI
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.conventions.consent import is_consent
 from page2md.core.html.tag import Tag
-from page2md.core.markdown.blocks import CODE, Block
+from page2md.core.markdown.blocks import CODE, TABLE, Block
 from page2md.errors import WarningLog
 
 # Sizes are in bytes of text outside links, which makes scripts with wide characters comparable.
@@ -43,7 +43,8 @@ class Fallbacks:
         """`around` has the roles of the block's ancestors."""
         if around & roles.NEVER_THE_PAGE or block.chars == 0:
             return
-        size = len(block.text) * max(block.chars - block.link_chars, i64(0)) // block.chars
+        length = block.chars if block.kind == TABLE else len(block.text)  # not its addresses
+        size = length * max(block.chars - block.link_chars, i64(0)) // block.chars
         region = _region_of(regions)
         if region == 0:
             self._visible += size

@@ -90,7 +90,9 @@ def _fit_as_name(candidate: Candidate, scanner: ClassScanner) -> int:
 def _name_index(
     candidates: list[Candidate], post: Record, name_shape: i64, scanner: ClassScanner
 ) -> i64:
-    if name_shape < 0 or candidates[post.key].container.shape == name_shape:
+    key = candidates[post.key]
+    is_bare_date = key.numbers & HAS_DATE != 0 and not key.block.links
+    if name_shape < 0 or (key.container.shape == name_shape and not is_bare_date):
         return post.key
     best = post.key
     best_fit = 0

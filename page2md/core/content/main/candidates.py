@@ -20,7 +20,8 @@ _LINK_SYNTAX: Final = re.compile(rb"[!\[\\]|\](?:\((?:[^ ()]++|\([^ ()]*+\))*+\)
 
 _NO_BLOCKS: Final[list[Block]] = []  # shared, so never changed
 
-SENTENCE: Final = 3  # one kind of ending
+LEAD_IN: Final = 2  # kinds of ending
+SENTENCE: Final = 3
 _ENDING_KINDS: Final = ("…»›→>]", ":：?？", '.!。！।۔"”’」)）')  # a teaser, a lead-in, a sentence
 
 

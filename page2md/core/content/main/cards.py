@@ -19,7 +19,7 @@ _SHORTEST_NAME: Final = 20
 _LIKELY: Final = 300  # the chance from which a listing is kept
 _LONG_LISTING: Final = 8
 _LONGEST_CAROUSEL: Final = 36
-_LONGEST_INTRODUCTION: Final = 1200
+_INTRODUCTION_A_CARD: Final = 150  # characters
 _PRICE_REACH: Final = 140  # blocks from the title
 _NEAR: Final = 40
 _NOT_FOR_SALE: Final = roles.NAVIGATION | roles.FOOTER | roles.DIALOG | roles.BANNER
@@ -79,7 +79,8 @@ def is_catalogue(outline: Outline, listing: Listing, title: i64, is_product: boo
     if is_product or len(listing) >= _LONGEST_CAROUSEL:
         return len(listing) >= _LONGEST_CAROUSEL
     between = candidates[max(title, i64(0)) : listing[0].first]
-    return sum([each.prose for each in between if each.is_kept()]) < _LONGEST_INTRODUCTION
+    introduction = sum([each.prose for each in between if each.is_kept()])
+    return introduction < _INTRODUCTION_A_CARD * len(listing)
 
 
 def settle_listing(candidates: list[Candidate], listing: Listing, is_wanted: bool) -> None:
@@ -115,7 +116,7 @@ def find_product_price(outline: Outline, title: i64) -> i64:
     end: i64 = min(title + _PRICE_REACH, i64(len(candidates)))
     for index in range(max(title - _PRICE_REACH, i64(0)), end):
         candidate = candidates[index]
-        if not _is_bare_price(candidate) or candidate.is_linked():
+        if not _is_bare_price(candidate) or candidate.is_linked() or index == title:
             continue
         group = outline.homes[index]
         while not group.holds(title) and group.parent is not None:

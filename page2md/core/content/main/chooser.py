@@ -83,11 +83,10 @@ class MainChooser(Chooser):
         window, metadata = self._window, self._context.metadata
         candidates = window.take(is_last or self._judge.is_in_document())
         window.fallbacks.decide(self._context.warnings)
-        survey = window.survey(candidates, metadata.title, metadata.named("description"))
+        summary, base = metadata.named("description"), self._context.urls.base
+        survey = window.survey(candidates, metadata.title, summary, base)
         if survey is not None:
-            may_be_thread = len(survey.posts) > 0 or survey.census.roles & roles.AUTHOR != 0
-            source = self._source() if may_be_thread else ""
-            self._judge.decide(survey, score(survey, self._model), is_last, source)
+            self._judge.decide(survey, score(survey, self._model), is_last, self._source())
             if not self._has_kept:
                 quality = self._model.quality.logit(describe_outcome(survey))
                 self.confidence = round(chance_of(quality) / CERTAIN, 2)

@@ -74,7 +74,7 @@ def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: 
                 for index in range(group.first, group.end):
                     logits[index] = _SURELY_NOT
     if len(headlines) > 1:
-        site = _site_of(candidates)
+        site = _host_of(survey.base) or _site_of(candidates)
         internal = [n for n in headlines if _host_of(candidates[n].block.first_link) in (b"", site)]
         for box in _teaser_boxes(survey, region, internal):
             for index in range(box.first, box.end):
@@ -93,7 +93,8 @@ def _is_side_menu(survey: Survey, group: Group, region: Group) -> bool:
     blocks = survey.outline.candidates[group.first : group.end]
     levels = [each.block.level for each in blocks if each.block.kind == HEADING]
     items = sum([1 for each in blocks if each.block.frame is not None and each.is_linked()])
-    is_box = len(levels) > 2 and min(levels) == max(levels) and len(levels) + items == len(blocks)
+    are_lists = len(levels) + items >= len(blocks) - 1
+    is_box = len(levels) > 2 and min(levels) == max(levels) and are_lists
     return is_box or parent.container.name == tags.TR
 
 

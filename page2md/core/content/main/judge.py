@@ -1,35 +1,25 @@
 """Gives a window's blocks their verdicts, one decision after another."""
 
-import re
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import FALLBACKS
-from page2md.core.content.main import cards, comments, units
+from page2md.core.content.main import cards, comments, leftovers, titles, units
 from page2md.core.content.main.containers import Container
 from page2md.core.content.main.labelling import label
 from page2md.core.content.main.model import CERTAIN, Model
-from page2md.core.content.main.outcomes import describe_posts, kept_beside_posts
 from page2md.core.content.main.records import Record
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.thread_writer import ThreadWriter
+from page2md.core.content.main.threads import forum_signs, is_thread
 
 # What a page's posts are.
 _UNKNOWN: Final = 0
 _THREAD: Final = 1
 _COMMENTS: Final = 2
 
-_THREAD_LOGIT: Final = -40  # to lose a thread is worse than to keep some comments
-_SURE_THREAD_LOGIT: Final = 150  # needed where the posts look like reviews, comments or teasers
-_SHORTEST_ARTICLE: Final = 200
-_FORUM_BIAS: Final = 160  # for each sign of a forum in the title or the address
-_MOST_FORUM_SIGNS: Final = 2
-_FORUM: Final = re.compile(
-    r"f[oó]rum|foro\b|форум|论坛|掲示板|bbs|community\."
-    r"|/(?:t|r|threads?|topic|questions?|boards)/|/topics/(?=\d)"
-)
 _AROUND_DOCUMENT: Final = roles.NAVIGATION | roles.FOOTER | roles.BANNER | roles.COMMENTS
 _NOT_PLAIN: Final = roles.CONSENT | roles.COMMENTS
 
@@ -76,13 +66,14 @@ class Judge:
             units.keep_ingredients(outline, region)
         if survey.title >= 0 and self._is_first:
             if not is_manual and self._posts != _THREAD:
-                units.drop_next_stories(survey)
-                units.keep_header(survey)
-            units.keep_title(survey)
+                titles.drop_next_stories(survey)
+                titles.keep_header(survey)
+                titles.keep_summary(survey)
+            titles.keep_title(survey)
         if not is_manual and self._posts != _THREAD and self._is_first and is_last:
-            units.drop_second_layout(survey)
+            leftovers.drop_second_layout(survey)
         units.join_units(survey, region)
-        units.drop_strays(survey)
+        leftovers.drop_strays(survey)
         self._is_first = False
         is_document = self._posts == _UNKNOWN and not survey.listings
         if not is_last and is_document and 2 * region.kept_size > outline.whole.size:
@@ -113,7 +104,7 @@ class Judge:
         is_beginning = self._posts == _UNKNOWN and len(survey.posts) > 0
         if is_beginning:
             self._begin_posts(survey, is_product, source)
-        elif self._is_first and survey.title >= 0 and not is_product and _forum_signs(source):
+        elif self._is_first and survey.title >= 0 and not is_product and forum_signs(source):
             self._threads.write_opening(survey, survey.outline.whole.end)  # nobody has replied
         posts = survey.posts
         if self._posts == _UNKNOWN or not posts:
@@ -128,45 +119,17 @@ class Judge:
             comments.drop_comments(survey)
 
     def _begin_posts(self, survey: Survey, is_product: bool, source: str) -> None:
-        if self._is_thread(survey, is_product, source):
+        if is_thread(survey, self._model, is_product, source):
             self._posts = _THREAD
             if len(survey.posts) > 1 and _is_site_header(survey, survey.posts[0]):
                 del survey.posts[0]
             if survey.title >= 0:
-                units.drop_notices(survey)
+                titles.drop_notices(survey)
             self._threads.write_opening(survey, survey.posts[0].first)
         else:
             survey.posts = comments.after_the_article(survey)
             if survey.posts and comments.are_comments(survey):
                 self._posts = _COMMENTS
-
-    def _is_thread(self, survey: Survey, is_product: bool, source: str) -> bool:
-        """It is one also where there is no article for the posts to be comments on."""
-        signs = _forum_signs(source) + (1 if _is_voted_on(survey) else 0)
-        logit = self._model.thread.logit(describe_posts(survey)) + _FORUM_BIAS * signs
-        posts = survey.posts
-        replies = survey.posts_expected - max([post.expected for post in posts])
-        are_dated = 2 * survey.census.dates >= len(posts)
-        are_content = are_dated and 3 * replies > survey.outline.whole.expected
-        is_marked = survey.outline.candidates[posts[-1].key].container.roles & roles.POST != 0
-        if is_product or comments.are_announced(survey) or not (signs or are_content or is_marked):
-            return logit > _SURE_THREAD_LOGIT
-        has_article = kept_beside_posts(survey) >= _SHORTEST_ARTICLE
-        return logit > _THREAD_LOGIT or (are_content and not has_article and len(posts) > 2)
-
-
-def _forum_signs(source: str) -> i64:
-    return min(len(set(_FORUM.findall(source.lower()))), _MOST_FORUM_SIGNS)
-
-
-def _is_voted_on(survey: Survey) -> bool:
-    """Whether a score stands before the title, as on boards where members submit the topics."""
-    for each in survey.outline.candidates[
-        max(survey.title - 3, i64(0)) : max(survey.title, i64(0))
-    ]:
-        if each.container.nearby_roles & roles.VOTES and each.block.text.isdigit():
-            return True
-    return False
 
 
 def _is_site_header(survey: Survey, post: Record) -> bool:

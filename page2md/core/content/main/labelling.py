@@ -78,12 +78,12 @@ def _favour_region(
             first, last = (min(first, index), index) if is_text else (first, last)
     is_main = region.container.roles & roles.MAIN != 0
     has_start = is_main or region.first <= survey.title < first
-    text_depth = region.container.depth  # of the element shared with the last prose that is kept
+    text_depth = region.container.depth  # of the element shared with the last text that is kept
     for index in range(survey.title if has_start and not is_main else region.first, region.end):
         candidate = candidates[index]
         text_depth = max(min(text_depth, candidate.shared.depth), region.container.depth)
         is_bare = candidate.container.classed_depth <= text_depth  # no class sets it apart
-        if candidate.prose and candidate.is_kept():
+        if candidate.size and candidate.is_kept() and not candidate.is_linked():
             text_depth = candidate.container.depth
         if index < first and not has_start and not candidate.is_kept():
             continue

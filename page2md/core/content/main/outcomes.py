@@ -16,8 +16,7 @@ from page2md.core.conventions.class_words import ClassScanner
 
 _QUALITY: Final = """
     expected_f1 kept_chance kept_size kept_share kept_links kept_prose kept_block_size lost_prose
-    doubtful_size runs title_fit core_share posts prices page_size kept_guess kept_topic
-    topic_lost linked_headings core_far page_guess
+    doubtful_size runs title_fit core_share posts prices page_size
 """
 QUALITY_FEATURES: Final = _QUALITY.split()
 
@@ -94,10 +93,6 @@ def describe_outcome(survey: Survey) -> vec[i64]:
     likely_kept: i64 = 0
     doubtful: i64 = 0
     runs: i64 = 0
-    expected: i64 = 0
-    words: i64 = 0
-    topic_words: i64 = 0
-    topic_lost: i64 = 0  # the most words of the description that a dropped block has
     was_kept = False
     for candidate in survey.outline.candidates:
         size, chance = candidate.size, candidate.chance
@@ -112,11 +107,6 @@ def describe_outcome(survey: Survey) -> vec[i64]:
             prose += candidate.prose
             likely_kept += size * chance
             runs += 0 if was_kept else 1
-            expected += candidate.expected
-            words += candidate.words
-            topic_words += candidate.title_words + candidate.summary_words
-        elif candidate.prose:
-            topic_lost = max(topic_lost, candidate.summary_words)
         was_kept = candidate.is_kept()
     return vec[i64](
         [
@@ -135,11 +125,5 @@ def describe_outcome(survey: Survey) -> vec[i64]:
             len(survey.posts),
             survey.census.prices,
             whole.size,
-            share(expected, kept),
-            share(topic_words, words),
-            topic_lost,
-            share(survey.census.linked_headings, whole.end),
-            survey.core.container.far,
-            share(whole.expected, whole.size),
         ]
     )

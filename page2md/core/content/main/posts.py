@@ -10,7 +10,7 @@ from page2md.core.base.spans import find_byte, starts_with
 from page2md.core.base.word_table import WordTable
 from page2md.core.content import roles
 from page2md.core.content.main import records
-from page2md.core.content.main.candidates import SENTENCE, SHORTEST_PROSE, Candidate
+from page2md.core.content.main.candidates import LEAD_IN, SENTENCE, SHORTEST_PROSE, Candidate
 from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.records import Counter, Record, smallest_with, widest_with_same
 from page2md.core.content.main.words import HAS_CLOCK, HAS_DATE, HAS_DIGITS
@@ -72,7 +72,8 @@ def is_speech(candidate: Candidate) -> bool:
     if candidate.container.nearby_roles & roles.AUTHOR and candidate.size < SHORTEST_PROSE:
         return False
     is_long = candidate.size >= SHORTEST_PROSE and not candidate.numbers & HAS_DATE
-    is_sentence = candidate.ending == SENTENCE and candidate.words > 4
+    is_question = candidate.ending == LEAD_IN and candidate.block.text.endswith(b"?")
+    is_sentence = (candidate.ending == SENTENCE or is_question) and candidate.words > 4
     if is_sentence and not candidate.numbers & HAS_CLOCK and not candidate.block.has_time:
         return True
     return is_long or not candidate.numbers & (HAS_DIGITS | HAS_DATE)

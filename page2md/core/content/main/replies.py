@@ -10,6 +10,7 @@ from page2md.core.content.main.outline import Outline
 from page2md.core.content.main.posts import is_quoted, is_speech, links_to_profile
 from page2md.core.content.main.records import Counter, Record, smallest_with
 from page2md.core.conventions.class_words import ClassScanner
+from page2md.core.html import tags
 from page2md.core.markdown.blocks import QUOTE, Frame
 
 _DEEPEST_REPLY: Final = 12  # each level lengthens every line
@@ -67,6 +68,8 @@ def _recurs(key: Container, reply_key: Container, around: Container) -> bool:
     outermost = key
     while outermost.depth > around.depth + 1 and outermost.parent is not None:
         outermost = outermost.parent
+    if outermost.label == tags.DIV:  # with no class, it is like any other
+        return False
     ancestor: Container | None = reply_key
     while ancestor is not None and ancestor.depth > around.depth:
         if ancestor.label == outermost.label:
@@ -82,14 +85,12 @@ def find_comments_on(outline: Outline, posts: list[Record]) -> list[list[Record]
     for post in posts:
         outer = candidates[post.key].container.furniture_depth
         keys.append([])
-        has_spoken = any(is_speech(each) for each in candidates[post.first : post.key])
         for index in range(post.key + 1, post.end):
             candidate = candidates[index]
             container = candidate.container
             is_comment = container.roles & roles.COMMENTS and container.furniture_depth > outer
-            if not is_comment or is_quoted(candidate):
-                has_spoken = has_spoken or is_speech(candidate)
-            elif has_spoken and not candidate.prose and links_to_profile(candidate.block, scanner):
+            may_sign = is_comment and not candidate.prose and not is_quoted(candidate)
+            if may_sign and links_to_profile(candidate.block, scanner):
                 keys[-1].append(index)
     if not any(keys):
         return [[] for _post in posts]
@@ -98,9 +99,14 @@ def find_comments_on(outline: Outline, posts: list[Record]) -> list[list[Record]
 
 
 def _records_at(outline: Outline, keys: list[int], post: Record, speech: Counter) -> list[Record]:
+    """They follow the post's text; a list of those who liked it has that text as its nearest."""
     found: list[Record] = []
+    start = post.first
+    while start < post.end and not outline.candidates[start].is_kept():
+        start += 1
     for index in keys:
         group = smallest_with(outline, index, speech)
-        if group.first >= (found[-1].end if found else post.key + 1) and group.end <= post.end:
+        is_below = group.first >= (found[-1].end if found else max(start, post.key) + 1)
+        if is_below and group.end <= post.end:
             found.append(Record(index, group))
     return found

@@ -66,10 +66,11 @@ class Census:
 
 @final
 class Survey:
-    def __init__(self, outline: Outline, is_fragment: bool) -> None:
+    def __init__(self, outline: Outline, is_fragment: bool, base: bytes) -> None:
         count: i64 = len(outline.candidates)
         self.outline: Final = outline
         self.is_fragment: Final = is_fragment  # the page has no title
+        self.base: Final = base  # the address that its links are resolved against, if known
         self.census: Final = Census()
         self.paths: Final = Tallies(count)  # blocks reached by the same names and classes
         self.home_paths: Final = Tallies(count)  # blocks whose groups are

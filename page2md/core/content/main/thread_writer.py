@@ -8,6 +8,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from page2md.core.content import roles, verdicts
+from page2md.core.content.chooser import is_h1
 from page2md.core.content.main.bylines import byline_of, name_shape_of
 from page2md.core.content.main.candidates import SENTENCE, Candidate
 from page2md.core.content.main.containers import Container
@@ -115,6 +116,8 @@ class ThreadWriter:
         frame: Frame | None,
     ) -> None:
         kept = [each for each in candidates[post.first : post.end] if each.is_kept()]
+        if kept and is_h1(kept[0].block):  # the thread's title, in its first post
+            del kept[0]
         if not kept:
             return
         self._serial += 1
@@ -187,6 +190,8 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
     if len(present) > 1:
         bodies = [body if body in spoken else None for body in bodies]
     first_body = next((body for body in bodies if body is not None), None)
+    # Two members may both say only `Thanks!`.
+    longest: i64 = max([e.size for e in candidates[post.first : post.end] if is_speech(e)] + [0])
     for index in range(post.first, post.end):
         candidate = candidates[index]
         body = bodies[index - post.first]
@@ -196,7 +201,8 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
         elif body is not None:
             is_wanted = not _is_button(candidate, body, survey.texts.count_like(index))
         elif first_body is None:
-            is_wanted = is_speech(candidate) and (candidate.is_kept() or not is_repeated)
+            is_own = candidate.is_kept() or not is_repeated or candidate.size == longest
+            is_wanted = is_speech(candidate) and is_own
         else:
             is_subject = 2 * candidate.title_words > candidate.words
             is_heading = candidate.block.kind == HEADING and candidate.words > 3 and not is_subject

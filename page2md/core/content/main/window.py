@@ -79,7 +79,9 @@ class Window:
         self._size = sum([_size_of(candidate) for candidate in self.candidates])
         return taken if cut == count else taken[:cut]
 
-    def survey(self, candidates: list[Candidate], title: str, summary: str) -> Survey | None:
+    def survey(
+        self, candidates: list[Candidate], title: str, summary: str, base: bytes
+    ) -> Survey | None:
         """Settle the blocks that cannot be content, and survey the others, if there are any."""
         eligible = self._eligible(candidates)
         if not eligible:
@@ -88,7 +90,7 @@ class Window:
         title_topic, summary_topic = Topic(title, words), Topic(summary, words)
         for candidate in eligible:
             candidate.read(words, title_topic, summary_topic, self._model)
-        survey = Survey(Outline(eligible, self._page), not title)
+        survey = Survey(Outline(eligible, self._page), not title, base)
         survey.complete()
         return survey
 

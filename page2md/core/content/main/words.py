@@ -127,7 +127,8 @@ def _dates_in(text: bytes) -> i64:
             joiner = 0
         else:
             century: i64 = text[start] << 8 | text[start + 1] if at - start == 4 else 0
-            if century == 0x3139 or century == 0x3230:
+            is_in_name = start > 0 and is_letter(text[start - 1])  # as in `wren2009`
+            if (century == 0x3139 or century == 0x3230) and not is_in_name:
                 found |= HAS_DATE
             following: i64 = text[at] if at + 2 < end and is_digit(text[at + 1]) else 0
             if following == COLON and at - start <= 2 and is_digit(text[at + 2]):

@@ -29,7 +29,7 @@ def test_a_product_keeps_its_prices_and_not_the_cards_of_others(site, prose, mar
 
 def test_a_card_keeps_its_name_and_not_just_its_category(site, markdown):
     listing = "".join(
-        f"<div class=x0><div class=tags><a href=/c/{n % 3}>Clothes for wet weather {n % 3}</a></div>"
+        f"<div class=x0><div class=tags><a href=/c/{n % 3}>Clothes for bad days {n % 3}</a></div>"
         f"<div class=x2><a href=/p/{n}>Jacket no. {n}</a></div><div class=x1>${20 + n}</div></div>"
         for n in range(12)
     )
@@ -59,3 +59,8 @@ def test_a_notice_of_free_shipping_is_no_price(site, markdown):
     notice = "<p>Free shipping on all orders over $75</p>"
     converted = markdown(site(f"{notice}<h1>Island ferry</h1><div>{cards(12)}</div>", links=30))
     assert converted.count("Oilskin") == 12
+
+
+def test_a_price_in_the_title_does_not_make_a_product(site, markdown):
+    converted = markdown(site(f"<h1>Island ferry under $50</h1><div>{cards(9)}</div>", links=30))
+    assert converted.count("Oilskin") == 9

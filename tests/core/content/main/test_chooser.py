@@ -232,3 +232,17 @@ def test_compact_does_not_change_what_the_model_sees(site, prose):
         return [line[:14] for line in report.splitlines()]
 
     assert scores(compact=True) == scores(compact=False)
+
+
+def test_the_summary_under_the_title_is_kept(site, prose, markdown):
+    summary = "Subscribers share their favourite crossings of the sound, and sign up for more."
+    head = f"<h1>Island ferry</h1><div class=promo><p>{summary}</p></div>"
+    html = site(f"<div>{head}</div><div class=entry-content>{prose(12)}</div>")
+    assert summary not in markdown(html)
+    assert summary in markdown(f'<meta name=description content="{summary}">{html}')
+
+
+def test_an_h1_far_from_the_text_is_not_the_title(site, prose, markdown):
+    names = "".join(f"<li><a href=/u/{n}>keeper{n}</a>" for n in range(40))
+    html = site(f"<aside><h1>Moderators</h1><ul>{names}</ul></aside><div>{prose(6)}</div>")
+    assert markdown(html).startswith("# Island ferry")

@@ -45,7 +45,7 @@ def test_a_model_for_other_code_is_refused(change):
 def test_every_feature_has_a_name_of_its_own():
     window = Window(shipped_model())
     window.add(heading_block("Ferry", 1))
-    survey = window.survey(window.take(True), "Ferry", "")
+    survey = window.survey(window.take(True), "Ferry", "", b"")
     features = Features(survey)
     features.describe_page()
     assert features.width == len(set(PAGE_FEATURES))

@@ -208,7 +208,7 @@ def test_a_notice_above_a_thread_goes(site, prose, markdown):
     [
         "<a href=#>[-]</a> <a href=/user/{n}>{name}</a> 3 May 2024, 9:41",
         "<a href=#p{n}>Island ferry</a> by {name} 3 May 2024, 9:41",
-        "<a href=/user/{n}>{name}</a> 3 May 2024, 9:41 | <a href=#p>parent</a> | <a href=#n>next</a>",
+        "<a href=/user/{n}>{name}</a> 3 May 2024, 9:41 | <a href=#p>up</a> | <a href=#n>next</a>",
         "<a href=/user/{n}>{name}</a> 3 May 2024, 9:41 {n}",
     ],
     ids=["toggle", "subject", "actions", "number"],
@@ -245,8 +245,26 @@ def test_an_article_signed_like_its_comments_is_no_thread(site, prose, markdown)
 
 def test_the_parts_of_a_buying_guide_are_no_comments(site, prose, markdown):
     parts = "".join(
-        f"<div class=pick>{prose(2, 4 + 2 * n)}<p><a href=https://shop.example/u/{n}>Shop {n}x</a></div>"
+        f"<div class=pick>{prose(2, 4 + 2 * n)}<p><a href=//shop.example/u/{n}>Shop {n}x</a></div>"
         for n in range(4)
     )
     guide = f"<article><h1>Island ferry</h1>{prose(4)}{parts}{prose(6, 12)}</article>"
     assert re.findall(r"Note(\d+)", markdown(site(guide))) == [str(n) for n in range(18)]
+
+
+def test_a_year_in_a_name_is_no_date(site, prose, markdown):
+    html = site(f"<h1>Island ferry</h1><div>{thread_of(prose)}</div>").replace("wren", "wren2009")
+    assert bylines(markdown(html))[0] == "**wren2009** · 3 May 2024, 9:40"
+
+
+def test_a_title_inside_the_first_post_comes_before_its_byline(site, prose, markdown):
+    thread = thread_of(prose).replace("<div class=x2>", "<h1>Island ferry</h1><div class=x2>", 1)
+    assert markdown(FORUM + site(f"<div>{thread}</div>")).startswith("# Island ferry\n\n**wren**")
+
+
+def test_those_who_liked_a_post_did_not_write_it(site, prose, markdown):
+    likes = "<div class=comments><a href=/member/9>gull</a></div>"
+    thread = thread_of(prose).replace("<div class=x2>", "<div><div class=x2>")
+    html = FORUM + site(f"<h1>Island ferry</h1><div>{thread}</div>")
+    converted = markdown(html.replace(BUTTONS, likes + "</div>"))
+    assert bylines(converted) == [f"**{NAMES[n]}** · 3 May 2024, 9:4{n}" for n in range(4)]
