@@ -24,7 +24,7 @@ _NUMBER: Final = re.compile(r"[-+−]?\d[\d.,]*k?")
 _COUNT: Final = re.compile(r"[#\d][\d.,]*k?(?: |$)|[^:：]*[:：] ?\d")  # `3.4k posts`, `Posts: 40`
 _POST_NUMBER: Final = re.compile(r"#\s?\d+|(?:(?<=\d\d[ap]m)|(?<=\d:\d\d)) \d{1,3}$")
 _NAME: Final = re.compile(r"\s*(by )?(\w[\w.-]*)")
-_ACTIONS: Final = re.compile(r"(?:\| ?[^\d|]+)+$")  # `| parent | next`
+_ACTIONS: Final = re.compile(r"(?:\|[^\d|]++)++$")  # `| parent | next`
 
 
 def name_shape_of(candidates: list[Candidate], posts: list[Record]) -> i64:

@@ -17,6 +17,7 @@ _FEWEST_CARDS: Final = 3
 _LARGEST_CARD: Final = 40  # blocks
 _SHORTEST_NAME: Final = 20
 _LIKELY: Final = 300  # the chance from which a listing is kept
+_UNLIKELY: Final = 80
 _LONG_LISTING: Final = 8
 _LONGEST_CAROUSEL: Final = 36
 _INTRODUCTION_A_CARD: Final = 150  # characters
@@ -72,7 +73,7 @@ def _widened(outline: Outline, card: Record, keys: Counter) -> Record:
 
 
 def is_catalogue(outline: Outline, listing: Listing, title: i64, is_product: bool) -> bool:
-    """Whether a long listing is what the title introduces, with no more than a few lines."""
+    """Whether a long listing is what the title introduces, with a line or two to a card."""
     candidates = outline.candidates
     if len(listing) < _LONG_LISTING or candidates[listing[0].key].container.roles & roles.ASIDE:
         return False
@@ -80,7 +81,8 @@ def is_catalogue(outline: Outline, listing: Listing, title: i64, is_product: boo
         return len(listing) >= _LONGEST_CAROUSEL
     between = candidates[max(title, i64(0)) : listing[0].first]
     introduction = sum([each.prose for each in between if each.is_kept()])
-    return introduction < _INTRODUCTION_A_CARD * len(listing)
+    is_unlikely = sum([candidates[card.key].chance for card in listing]) < _UNLIKELY * len(listing)
+    return introduction < _INTRODUCTION_A_CARD * (_LONG_LISTING if is_unlikely else len(listing))
 
 
 def settle_listing(candidates: list[Candidate], listing: Listing, is_wanted: bool) -> None:

@@ -57,7 +57,7 @@ def _drop_run(copies: list[Candidate]) -> None:
 
 
 def drop_strays(survey: Survey) -> None:
-    """Drop the copies that screen readers are spared, and rules and pictures with no text near."""
+    """Drop copies that screen readers are spared, lines of Next and Previous, and loose ends."""
     candidates = survey.outline.candidates
     last_text: i64 = -1
     for index in range(i64(len(candidates)) - 1, -1, -1):
@@ -66,10 +66,18 @@ def drop_strays(survey: Survey) -> None:
             continue
         if candidate.container.regions & ARIA_HIDDEN and _is_copy(survey, index):
             candidate.verdict = verdicts.COPY
-        elif is_paging(candidate) or (last_text < 0 and _leads_nowhere(candidates, index)):
+        elif _is_for_paging(candidates, index) or (
+            last_text < 0 and _leads_nowhere(candidates, index)
+        ):
             candidate.verdict = verdicts.FURNITURE
         elif candidate.size:
             last_text = index
+
+
+def _is_for_paging(candidates: list[Candidate], index: i64) -> bool:
+    """A line of Next and Previous, or the rule under one."""
+    is_rule = candidates[index].block.kind == RULE and index > 0
+    return is_paging(candidates[index - 1 if is_rule else index])
 
 
 def _leads_nowhere(candidates: list[Candidate], last: i64) -> bool:

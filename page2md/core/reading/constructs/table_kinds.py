@@ -150,7 +150,8 @@ class TableProbe(Probe):
             self._has_blocks = self._has_blocks or (name != tags.BR and self._cell_blocks > 1)
         elif name == tags.DIV and self._cell_size > _LONG_POST:  # a post, and the links under it
             self._has_blocks = True
-        if self._cell_size and (name == tags.BR or name == tags.DIV or name == tags.P):
+        is_break = name == tags.BR or name == tags.DIV or name == tags.P
+        if name == tags.LI or (is_break and self._cell_size):
             self._has_lines = True
 
     def leave(self, name: i64) -> None:

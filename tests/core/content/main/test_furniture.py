@@ -25,8 +25,9 @@ def links(host):
         f"<p><b>Lire aussi</b> : <a href=/s/1>{HEADLINES[0]}</a></p>",
         f"<div class=x><h3>From the harbour</h3><ul>{links('')}</ul></div>",
         "<p>Next: <a href=b.html rel=next>Fares</a>, Up: <a href=a.html rel=up>Top</a></p>",
+        "<p>Next: <a href=b.html rel=next>Fares</a></p><hr>",
     ],
-    ids=["advert", "pointer", "teasers", "paging"],
+    ids=["advert", "pointer", "teasers", "paging", "paging and its rule"],
 )
 def test_goes(story, insert):
     assert story(insert) == story("")

@@ -49,6 +49,7 @@ CASES = {
         "<table><tr><td colspan=2>3 May<tr><td>ann<br>Member<td>Thanks!</table>",
         "3 May\n\nann\\\nMember\n\nThanks!",
     ),
+    "columns of lists": ("<table><tr><td><ul><li>a</ul><td><ol><li>b</ol></table>", "- a\n\n1. b"),
     "heading in the first row": (
         "<table><tr><td colspan=2><h2>T</h2><tr><td>a<td>b<tr><td>c<td>d</table>",
         "## T\n\n| | |\n| --- | --- |\n| a | b |\n| c | d |",
