@@ -82,7 +82,7 @@ def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: 
 
 
 def _is_side_menu(survey: Survey, group: Group, region: Group) -> bool:
-    """Lists of links before a manual's text: in a column of a table, or in a box of several."""
+    """Lists of links before a manual's text: in a cell of their own, or in a box of several."""
     parent = group.parent
     if group.prose or 2 * group.link_size < group.size or group.end - group.first < _SHORTEST_MENU:
         return False
@@ -95,7 +95,7 @@ def _is_side_menu(survey: Survey, group: Group, region: Group) -> bool:
     items = sum([1 for each in blocks if each.block.frame is not None and each.is_linked()])
     are_lists = len(levels) + items >= len(blocks) - 1
     is_box = len(levels) > 2 and min(levels) == max(levels) and are_lists
-    return is_box or parent.container.name == tags.TR
+    return is_box or parent.container.name == tags.TABLE
 
 
 def _frames_text(survey: Survey, index: i64) -> bool:

@@ -175,11 +175,11 @@ def _is_menu(found: i64, name: i64, around: i64) -> bool:
 
 
 def _indent_of(tag: Tag, parent: Container) -> i64:
-    """An empty cell with `indent` sets in the rest of its row, so the row gains that."""
+    """An empty cell with `indent` sets in the cells after it, which inherit from their table."""
     if tag.name == tags.TD:
         level = tag.find(b"indent")
         if level is not None and level.isdigit():
-            parent.indent += int(level[:4])
+            parent.indent = (parent.parent or parent).indent + int(level[:4])
     margin = _MARGIN.search(tag.value(attrs.STYLE)) if tag.has(attrs.STYLE) else None
     return parent.indent if margin is None else parent.indent + int(margin[1])
 

@@ -96,7 +96,7 @@ class TestManuals:
         "layout",
         [
             "<div>{intro}<div id=glance>{lists}</div>{text}</div>",
-            "{intro}<table><tr><td>{lists}<td>{text}</table>",
+            "{intro}<table><tr><td><h2>Menus</h2>{lists}<td>{text}</table>",
         ],
         ids=["box", "column"],
     )

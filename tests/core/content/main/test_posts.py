@@ -128,6 +128,7 @@ def test_a_thread_longer_than_the_window_keeps_every_author(site, prose):
 
 INDENTS = {
     "by a cell": "<table><tr><td indent={level}></td><td>{post}</table>",
+    "by a cell of one table": "<tr><td indent={level}></td><td class=postbody>{post}",
     "by a margin": "<div style='margin-left: {level}0px'>{post}</div>",
 }
 
@@ -138,7 +139,8 @@ def test_replies_that_are_only_indented_keep_their_nesting(site, prose, markdown
         INDENTS[indent].format(level=level, post=reply(prose, n))
         for n, level in enumerate([0, 1, 2, 1])
     ]
-    html = site(f"<h1>Island ferry</h1><div class=comment-tree>{''.join(rows)}</div>")
+    name = "table" if rows[0].startswith("<tr>") else "div"
+    html = site(f"<h1>Island ferry</h1><{name} class=comment-tree>{''.join(rows)}</{name}>")
     assert [line.count(">") for line in bylines(markdown(FORUM + html))] == [0, 1, 2, 1]
 
 
