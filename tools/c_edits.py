@@ -4,11 +4,6 @@ import re
 from typing import Any
 
 _LAST_INCLUDE = r'(?m)^#include "__native_internal__core\.h"\n'
-_RARE_CALLS = """
-void PyErr_SetString(PyObject *, const char *) __attribute__((cold));
-void PyErr_SetNone(PyObject *) __attribute__((cold));
-PyObject *PyErr_Occurred(void) __attribute__((cold, pure));
-"""
 # Our functions and methods, and those that make and free our objects.
 _WORKING_NAME = (
     r"CPyDef_(?!\w+(?:__top_level__|_trait_vtable_setup|_coroutine_setup)\()\w+"
@@ -47,6 +42,12 @@ def with_header(source: str, header: str) -> str:
     return edited(source, _LAST_INCLUDE, rf'\g<0>#include "{header}"\n')
 
 
+def with_likely_indexes(source: str) -> str:
+    """An index into a `vec` is seldom negative."""
+    is_in_range = r"(?m)^(    (\w+) = \(uint64_t\)\w+ < \(uint64_t\)\w+;\n    if )\(\2\)"
+    return edited(source, is_in_range, r"\1(likely(\2))")
+
+
 def with_safe_deallocators(source: str) -> str:
     """mypyc gives an `acyclic` class no GC header, yet frees it through Python's trashcan, which
     writes to that header once 50 objects are being freed in a chain. Our chains are no longer
@@ -73,7 +74,7 @@ def split(source: str) -> tuple[str, str]:
     free_list = r"(?m)^\S.*_free_instance;$"
     functions = found(glue, _WORKING_FUNCTION)
     work = [
-        includes + last_include + _RARE_CALLS,
+        includes + last_include,
         *vtables,
         *found(glue, free_list),
         *[f"{signature};" for signature, _ in functions],

@@ -20,6 +20,7 @@ from setuptools.command.build_ext import build_ext
 
 CORE = "page2md/core/**/[!_]*.py"
 GLUE = "glue.c"
+SHORTCUTS = Path(__file__).resolve().with_name("shortcuts.h")
 TRAINING = Path(__file__).with_name("training.py")
 
 # The core imports libraries that have no types, or that the build does not install.
@@ -58,6 +59,7 @@ def edit_c(library: Extension, shims: list[Extension]) -> None:
     source = c_edits.with_safe_deallocators(path.read_text("utf-8"))
     if HAS_GNU_C:
         source, glue = c_edits.split(source)
+        source = c_edits.with_header(c_edits.with_likely_indexes(source), SHORTCUTS.as_posix())
         path.with_name(GLUE).write_text(glue, "utf-8")
         for shim in [Path(name) for extension in shims for name in extension.sources]:
             shim.write_text(c_edits.without_python_header(shim.read_text("utf-8")), "utf-8")

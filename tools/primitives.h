@@ -18,10 +18,12 @@ typedef uint64_t Halves __attribute__((vector_size(16)));
 #ifdef __SSE2__
 #include <emmintrin.h>
 #define BITS_PER_FLAG 1
+#define ONE_BIT_A_FLAG 0xFFFF
 #define BITS(flags) ((uint64_t)(unsigned)_mm_movemask_epi8((__m128i)(flags)))
 #else
 #include <arm_neon.h>
 #define BITS_PER_FLAG 4
+#define ONE_BIT_A_FLAG 0x1111111111111111
 #define BITS(flags) vget_lane_u64((uint64x1_t)vshrn_n_u16((uint16x8_t)(flags), 4), 0)
 #endif
 
@@ -33,11 +35,14 @@ typedef uint64_t Halves __attribute__((vector_size(16)));
 
 static const uint8_t ONES_THEN_ZEROS[32] = {[0 ... 15] = 0xFF};
 
+/* Shifts the 16 bytes at the nearer edge, if the data has so many. */
 RARE Vector load_near_edge(PyObject *data, int64_t at) {
-    Vector v = {0};
-    int64_t start = at < 0 ? 0 : at, end = at + 16 < SIZE(data) ? at + 16 : SIZE(data);
-    if (start < end) memcpy((uint8_t *)&v + (start - at), BYTES(data) + start, end - start);
-    return v;
+    unsigned __int128 bytes = 0;
+    int64_t size = SIZE(data), from = at < 0 || size < 16 ? 0 : size - 16, shift = at - from;
+    if (shift <= -16 || shift >= 16) return (Vector){0};
+    if (likely(size >= 16)) memcpy(&bytes, BYTES(data) + from, 16);
+    else memcpy(&bytes, BYTES(data), size);
+    return (Vector)(shift < 0 ? bytes << -8 * shift : bytes >> 8 * shift);
 }
 
 HELPER Vector load_unchecked(const uint8_t *bytes) {
@@ -57,6 +62,8 @@ HELPER Vector first_bytes(Vector v, int64_t count) {
 }
 
 HELPER Vector lower_case(Vector v) { return v | ((Vector)BETWEEN(v, 'A', 'Z') & 0x20); }
+
+HELPER uint8_t lower(uint8_t byte) { return byte | ((uint8_t)(byte - 'A') < 26) << 5; }
 
 HELPER int is_space(uint8_t byte) { return byte <= ' ' && (0x100003600 >> byte & 1); }
 
@@ -96,6 +103,28 @@ PRIMITIVE int64_t spans__find_either(
     PyObject *data, int64_t one, int64_t other, int64_t at, int64_t end
 ) {
     FIND(data, at, end, (v == (uint8_t)one) | (v == (uint8_t)other));
+}
+
+LARGE_PRIMITIVE int64_t spans__find_text(
+    PyObject *data, PyObject *text, int64_t at, int64_t end, char ignores_case
+) {
+    CLAMP(data, at, end);
+    int64_t size = SIZE(text);
+    if (unlikely(size == 0)) return at < end ? at : end;
+    uint8_t loose = ignores_case ? 0x20 : 0;
+    uint8_t first = BYTES(text)[0] | loose, last = BYTES(text)[size - 1] | loose;
+    for (; at + size <= end; at += 16) {
+        Vector ends = (Vector)((load(data, at + size - 1) | loose) == last);
+        uint64_t bits = BITS((Vector)((load(data, at) | loose) == first) & ends) & ONE_BIT_A_FLAG;
+        for (; bits; bits &= bits - 1) {
+            int64_t start = at + FIRST_FLAG(bits), same = 0;
+            if (start + size > end) return end;
+            const uint8_t *bytes = BYTES(data) + start;
+            while (same < size && (loose ? lower(bytes[same]) : bytes[same]) == BYTES(text)[same]) same++;
+            if (same == size) return start;
+        }
+    }
+    return end;
 }
 
 PRIMITIVE int64_t spans__find_blank(PyObject *data, int64_t at, int64_t end) {
@@ -146,6 +175,44 @@ PRIMITIVE int64_t runs__skip_plain_url(PyObject *data, int64_t at, int64_t end) 
     FIND(data, at, end, ~BETWEEN(v, '!', '~') | (v == '"') | BETWEEN(v, '\'', ')')
         | BETWEEN(v, ';', '<') | (v == '>') | (v == '@') | BETWEEN(v, '[', '^') | (v == '`')
         | BETWEEN(v, '{', '}') | (((v == '.') | (v == '%')) & (load(data, at - 1) == '/')));
+}
+
+#define IS_LETTER(v) (((v) >= 'a') | BETWEEN(v, 'A', 'Z'))
+
+PRIMITIVE int64_t runs__find_letter(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, IS_LETTER(v));
+}
+
+PRIMITIVE int64_t runs__skip_letters(PyObject *data, int64_t at, int64_t end) {
+    at++;
+    FIND(data, at, end, (v < 'a') & (~BETWEEN(v, 'A', 'Z') | (load(data, at - 1) >= 'a')));
+}
+
+PRIMITIVE int64_t runs__find_numeral(PyObject *data, int64_t at, int64_t end) {
+    FIND(data, at, end, BETWEEN(v, '0', '9') | (v == 0xD9));
+}
+
+/* line_ends.py */
+
+LARGE_PRIMITIVE PyObject *line_ends__without_returns(PyObject *data, int64_t at, int64_t end) {
+    CLAMP(data, at, end);
+    PyObject *result = PyBytes_FromStringAndSize(NULL, (at < end ? end - at : 0) + 16);
+    if (unlikely(result == NULL)) return NULL;
+    uint8_t *out = (uint8_t *)BYTES(result);
+    while (at < end) {
+        Vector v = load(data, at);
+        uint64_t bits = BITS(v == '\r');
+        int64_t count = bits ? FIRST_FLAG(bits) : 16;
+        memcpy(out, &v, 16);
+        if (count > end - at) count = end - at;
+        out += count, at += count;
+        if (bits && at < end) {
+            *out = '\n';
+            at++;
+            out += at == end || BYTES(data)[at] != '\n';
+        }
+    }
+    return _PyBytes_Resize(&result, out - BYTES(result)) ? NULL : result;
 }
 
 /* utf8.py */
@@ -255,35 +322,55 @@ PRIMITIVE int64_t json_text__find_json_escape(PyObject *data, int64_t at, int64_
 /* word_table.py */
 
 #define MIXER UINT64_C(0x1F3779B97F4A7C15)
+#define OTHER_MIXER UINT64_C(0x2545F4914F6CDD1D)
 #define FINGERPRINT_MASK ((UINT64_C(1) << 62) - 1)
+#define SQUARE(n) ((uint64_t)(n) * (n))
 
-PRIMITIVE int64_t word_table__hash_span(PyObject *data, int64_t at, int64_t end) {
+static const uint64_t POWERS_OF_251[9] = {
+    1, 251, SQUARE(251), 251 * SQUARE(251), SQUARE(SQUARE(251)), 251 * SQUARE(SQUARE(251)),
+    SQUARE(251 * SQUARE(251)), 251 * SQUARE(251 * SQUARE(251)), SQUARE(SQUARE(SQUARE(251))),
+};
+
+/* Extends a hash by the first `count` of eight bytes, from 1 to 8: by pairs, then fours, then all. */
+HELPER uint64_t extend_hash(uint64_t hashed, uint64_t bytes, int64_t count) {
+    bytes <<= 64 - 8 * count;
+    bytes = (bytes & 0x00FF00FF00FF00FF) * POWERS_OF_251[1] + (bytes >> 8 & 0x00FF00FF00FF00FF);
+    bytes = (bytes & 0x0000FFFF0000FFFF) * POWERS_OF_251[2] + (bytes >> 16 & 0x0000FFFF0000FFFF);
+    return hashed * POWERS_OF_251[count] + (uint32_t)bytes * POWERS_OF_251[4] + (bytes >> 32);
+}
+
+LARGE_PRIMITIVE int64_t word_table__hash_span(PyObject *data, int64_t at, int64_t end) {
     CLAMP(data, at, end);
     uint64_t hashed = 0;
-    for (; at < end; at++) {
-        unsigned byte = BYTES(data)[at];
-        hashed = hashed * 251 + (byte | (byte - 'A' < 26) << 5);
-    }
+    for (; at < end; at += 8)
+        hashed = extend_hash(hashed, ((Halves)lower_case(load(data, at)))[0], end - at < 8 ? end - at : 8);
     return hashed & ((UINT64_C(1) << 55) - 1);
 }
 
-HELPER uint64_t mix(uint64_t mixed, uint64_t number) {
-    mixed = ((mixed ^ number) + (number >> 32)) * MIXER & FINGERPRINT_MASK;
-    return mixed ^ mixed >> 31;
+HELPER uint64_t mixed(uint64_t number, uint64_t mixer) {
+    number = (number ^ number >> 32) * mixer & FINGERPRINT_MASK;
+    return number ^ number >> 31;
 }
 
-HELPER uint64_t mix_vector(uint64_t mixed, Vector v) {
-    return mix(mix(mixed, ((Halves)v)[0]), ((Halves)v)[1]);
+HELPER uint64_t mix_vector(uint64_t so_far, Vector v) {
+    return (so_far * MIXER + mixed(((Halves)v)[0], MIXER) + mixed(((Halves)v)[1], OTHER_MIXER)) & FINGERPRINT_MASK;
+}
+
+/* The fingerprint of a vector's first bytes, up to all 16. */
+HELPER int64_t fingerprint_vector(Vector v, int64_t length) {
+    if (length < 8) return (((Halves)v)[0] & ((UINT64_C(1) << 8 * length) - 1)) << 4 | length << 1 | 1;
+    return mix_vector(length, first_bytes(v, length)) | 1;
 }
 
 PRIMITIVE int64_t word_table__fingerprint(PyObject *data, int64_t at, int64_t end, char ignores_case) {
     CLAMP(data, at, end);
-    uint64_t mixed = (end - at) * MIXER & FINGERPRINT_MASK;
+    uint64_t so_far = at < end ? end - at : 0;
+    if (so_far < 8) return fingerprint_vector(ignores_case ? lower_case(load(data, at)) : load(data, at), so_far);
     for (; at < end; at += 16) {
         Vector v = first_bytes(load(data, at), end - at);
-        mixed = mix_vector(mixed, ignores_case ? lower_case(v) : v);
+        so_far = mix_vector(so_far, ignores_case ? lower_case(v) : v);
     }
-    return mixed | 1;
+    return so_far | 1;
 }
 
 PRIMITIVE int64_t word_table__look_up(VecI64 cells, int64_t hashed) {
@@ -305,8 +392,7 @@ HELPER int64_t plain_length(Vector v) {
 }
 
 HELPER int64_t look_up_plain(VecI64 names, Vector v, int64_t length) {
-    uint64_t mixed = mix_vector(length * MIXER & FINGERPRINT_MASK, lower_case(first_bytes(v, length)));
-    return word_table__look_up(names, mixed | 1);
+    return word_table__look_up(names, fingerprint_vector(lower_case(v), length));
 }
 
 HELPER int64_t find_name_end(PyObject *data, int64_t at, int64_t end, uint8_t also) {

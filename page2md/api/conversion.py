@@ -8,7 +8,7 @@ from codecs import utf_8_decode
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from types import FunctionType
-from typing import Final
+from typing import Any, Final
 
 from page2md.api.inputs import Chunk, close_chunks, slices_of
 from page2md.core.base.spool import Spool
@@ -21,12 +21,15 @@ from page2md.core.pipeline import ChooserFactory, LayoutFactory, Pipeline
 from page2md.core.verbatim import Verbatim
 from page2md.errors import Error
 from page2md.options import Options
-from page2md.page import PageInfo, Provenance, timestamp
+from page2md.page import Page, PageInfo, Provenance, timestamp
 
 COMPILED: Final = not isinstance(Layout.add, FunctionType)
 """Whether the compiled core is in use."""
 
 NO_CONTENT: Final = "<!-- page2md: no content found -->"
+
+LARGEST_AT_ONCE: Final = 1 << 20
+"""The most to feed at once where the output waits anyway. It bounds the copies of the input."""
 
 _READING, _ENDING, _DRAINING, _DONE, _CLOSED = range(5)
 
@@ -64,6 +67,7 @@ class Conversion:
         self.char_count = 0
         self._began_at = timestamp()
         self._final_info: PageInfo | None = None
+        self.is_empty = False  # the page has ended, and had nothing to convert
         self._state = _READING
 
     def feed(self, chunk: Chunk) -> None:
@@ -73,8 +77,7 @@ class Conversion:
         try:
             # Output that was not taken waits in the spool, where input would pile up in memory.
             for earlier in self._slices:
-                while self._pipeline.work():
-                    pass
+                self._work()
                 self._pipeline.feed(earlier)
         except BaseException:
             self.close()
@@ -100,26 +103,31 @@ class Conversion:
 
     def hold_all(self, chunks: Iterable[Chunk]) -> Spool:
         """Convert the whole page, and leave the output in its spool, for the caller to take."""
-        pipeline = self._pipeline
+        last: bytes | str = b""
         try:
             for chunk in chunks:
-                for piece in slices_of(chunk):
-                    pipeline.feed(piece)
-                    while pipeline.work():
-                        pass
+                for piece in slices_of(chunk, LARGEST_AT_ONCE):
+                    if last:
+                        self._pipeline.feed(last)
+                        self._work()
+                    last = piece
         finally:
             close_chunks(chunks)
-        pipeline.finish()
-        while pipeline.work():
-            pass
-        self._state = _DONE
-        self._warn_of_shell()
-        return pipeline.output
+        return self._hold_last(last)
 
-    @property
-    def is_empty(self) -> bool:
-        """Whether the page has ended, and had nothing to convert."""
-        return self._state == _DONE and self._pipeline.is_empty
+    def page_of(self, html: bytes | str) -> Page:
+        """Convert a whole page of at most LARGEST_AT_ONCE, in fewer steps than a stream takes."""
+        try:
+            markdown = self._hold_last(html).drain().decode()
+        finally:
+            self.close()
+        description = self._description()
+        if self._owes_front_matter:
+            markdown = front_matter(description) + markdown
+        if self.is_empty:
+            markdown += NO_CONTENT
+        self.char_count = len(markdown)
+        return Page(markdown=markdown, **self._fields(description))
 
     @property
     def info(self) -> PageInfo:
@@ -145,6 +153,18 @@ class Conversion:
         if self._state == _CLOSED:
             raise ClosedError("the conversion has failed or been closed")
 
+    def _work(self) -> None:
+        while self._pipeline.work():
+            pass
+
+    def _hold_last(self, chunk: bytes | str) -> Spool:
+        self._pipeline.feed(chunk, True)
+        self._work()
+        self._pipeline.finish()
+        self._work()
+        self._end()
+        return self._pipeline.output
+
     def _step(self) -> str | None:
         pipeline = self._pipeline
         if self._owes_front_matter:  # an author or a date may come last, so the output waits
@@ -168,9 +188,8 @@ class Conversion:
             self._owes_front_matter = False
             return "" if pipeline.is_empty else self._counted(self._front_matter())
         self.context.store.close()
-        self._state = _DONE
-        self._warn_of_shell()
-        if not pipeline.is_empty:
+        self._end()
+        if not self.is_empty:
             return None
         has_front_matter = self.context.options.front_matter
         return self._counted((self._front_matter() if has_front_matter else "") + NO_CONTENT)
@@ -179,7 +198,9 @@ class Conversion:
         self.char_count += len(text)
         return text
 
-    def _warn_of_shell(self) -> None:
+    def _end(self) -> None:
+        self._state = _DONE
+        self.is_empty = self._pipeline.is_empty
         if self._pipeline.is_shell and self.context.metadata.has_scripts:
             self.context.warnings.add(
                 "script-shell",
@@ -194,17 +215,20 @@ class Conversion:
         return describe(self.context.metadata, self._pipeline.first_h1, self.context.provenance)
 
     def _info(self) -> PageInfo:
+        return PageInfo(**self._fields(self._description()))
+
+    def _fields(self, description: dict[str, str]) -> dict[str, Any]:
+        """Those of `PageInfo`."""
         context, is_done = self.context, self._state == _DONE
-        description = self._description()
-        return PageInfo(
-            title=description.get("title"),
-            url=context.urls.page_url,
-            metadata=description,
-            char_count=self.char_count,
-            extracted_at=self._began_at,
-            via=context.provenance.via,
-            empty=self.is_empty,
-            warnings=context.warnings.collected(),
-            facts=self._collection.facts() if self._collection and is_done else None,
-            confidence=self._pipeline.confidence,
-        )
+        return {
+            "title": description.get("title"),
+            "url": context.urls.page_url,
+            "metadata": description,
+            "char_count": self.char_count,
+            "extracted_at": self._began_at,
+            "via": context.provenance.via,
+            "empty": self.is_empty,
+            "warnings": context.warnings.collected(),
+            "facts": self._collection.facts() if self._collection and is_done else None,
+            "confidence": self._pipeline.confidence,
+        }

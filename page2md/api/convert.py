@@ -1,10 +1,10 @@
-"""ConversionHandle a page: whole, as a stream of pieces, or by pushing its chunks."""
+"""Convert a page: whole, as a stream of pieces, or by pushing its chunks."""
 
 from collections.abc import Generator, Iterable, Iterator
 from typing import Self, Unpack
 
-from page2md.api.conversion import Conversion
-from page2md.api.inputs import Chunk, Html, close_chunks, document_of
+from page2md.api.conversion import LARGEST_AT_ONCE, Conversion
+from page2md.api.inputs import Chunk, Html, close_chunks, document_of, provenance_of
 from page2md.api.keywords import takes_options
 from page2md.core.choosing import make_chooser
 from page2md.core.markdown.layout import Layout
@@ -95,6 +95,8 @@ def convert(html: Html, /, **options: Unpack[ConvertOptions]) -> Page:
 
     `html` is a str, bytes, a Path, an open file, or an iterable of bytes or str chunks.
     """
+    if isinstance(html, bytes | str) and len(html) <= LARGEST_AT_ONCE:
+        return Conversion(Options.from_keywords(options), provenance_of(html)).page_of(html)
     return stream(html, **options).page()
 
 

@@ -65,12 +65,12 @@ def chunks_of(html: Html) -> Chunks:
     )
 
 
-def slices_of(chunk: Chunk) -> Chunks:
+def slices_of(chunk: Chunk, size: int = SLICE) -> Chunks:
     if not isinstance(chunk, Chunk):
         raise InputTypeError(f"a chunk must be bytes or str, not {type(chunk).__name__}")
     # A buffer is copied now, since its owner may refill it before the slices are taken.
     whole = chunk if isinstance(chunk, bytes | str) else bytes(chunk)
-    return (whole[start : start + SLICE] for start in range(0, len(whole), SLICE))
+    return (whole[start : start + size] for start in range(0, len(whole), size))
 
 
 def unpacked_chunks(file: IO[bytes]) -> Chunks:

@@ -33,8 +33,8 @@ class Front:
             sink, context.options, context.provenance, context.warnings, context.store
         )
 
-    def feed(self, chunk: bytes | str) -> None:
-        self._parser.feed(chunk)
+    def feed(self, chunk: bytes | str, is_last: bool = False) -> None:
+        self._parser.feed(chunk, is_last)
 
     def finish(self) -> None:
         self._parser.finish()

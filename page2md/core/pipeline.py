@@ -85,8 +85,8 @@ class Pipeline:
         """Whether the page shows nothing, or nothing but its menus."""
         return self.is_empty or self._current().chooser.is_shell
 
-    def feed(self, chunk: bytes | str) -> None:
-        self._front.feed(chunk)
+    def feed(self, chunk: bytes | str, is_last: bool = False) -> None:
+        self._front.feed(chunk, is_last)
 
     def finish(self) -> None:
         self._front.finish()

@@ -32,8 +32,8 @@ class Verbatim:
         match = _FIRST_HEADING.search(self._top)
         return match[1].decode(errors="ignore").strip() if match and match[1] else ""
 
-    def feed(self, chunk: bytes | str) -> None:
-        self._write(self._decoder.feed(chunk))
+    def feed(self, chunk: bytes | str, is_last: bool = False) -> None:
+        self._write(self._decoder.feed(chunk, is_last))
 
     def finish(self) -> None:
         self._write(self._decoder.finish())

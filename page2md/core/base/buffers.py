@@ -146,4 +146,5 @@ class RawText:
 
 
 def collapsed(value: bytes) -> str:
-    return " ".join(value.decode().split())
+    is_tidy = _end_of_words(value, 0, len(value)) == len(value) and not value.startswith(b" ")
+    return value.decode() if is_tidy else " ".join(value.decode().split())

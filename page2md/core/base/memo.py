@@ -5,28 +5,28 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from page2md.core.base.numbers import zeros
-from page2md.core.base.word_table import fingerprint
+from page2md.core.base.word_table import scattered
+
+UNKNOWN: Final = -1
 
 _SLOTS: Final = 512
 
 
 @final
 class Memo:
-    """`find` a value; if that fails, work its number out and `keep` it. Then read `number`."""
+    """`find` a value by its fingerprint; if that fails, work its number out and `keep` it."""
 
     def __init__(self) -> None:
-        self.number: i64 = 0
         # A fingerprint and its number, in turn. A newer one takes its place.
         self._cells: Final = zeros(2 * _SLOTS)
-        self._fingerprint: i64 = 0
 
-    def find(self, data: bytes, start: i64, end: i64) -> bool:
-        found = self._fingerprint = fingerprint(data, start, end, False)
-        cell = found & 2 * _SLOTS - 2
-        self.number = self._cells[cell + 1]
-        return self._cells[cell] == found
+    def find(self, fingerprint: i64) -> i64:
+        """The number, or UNKNOWN."""
+        cell = scattered(fingerprint) & 2 * _SLOTS - 2
+        return self._cells[cell + 1] if self._cells[cell] == fingerprint else i64(UNKNOWN)
 
-    def keep(self, number: i64) -> None:
-        cell = self._fingerprint & 2 * _SLOTS - 2
-        self._cells[cell] = self._fingerprint
-        self._cells[cell + 1] = self.number = number
+    def keep(self, fingerprint: i64, number: i64) -> i64:
+        cell = scattered(fingerprint) & 2 * _SLOTS - 2
+        self._cells[cell] = fingerprint
+        self._cells[cell + 1] = number
+        return number

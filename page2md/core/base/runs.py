@@ -7,7 +7,9 @@ from typing import Final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import DOT, PERCENT, SLASH, SPACE
+from page2md.core.base.chars import DOT, LOWER_A, PERCENT, SLASH, SPACE, is_digit, lower
+
+ARABIC_LEAD: Final = 0xD9
 
 
 def _printable_ascii_but(others: bytes) -> bytes:
@@ -34,6 +36,30 @@ def skip_plain_url(data: bytes, start: i64, end: i64) -> i64:
     while start < end and _PLAIN_URL[data[start]]:
         if (data[start] == DOT or data[start] == PERCENT) and _follows(data, start, SLASH):
             break
+        start += 1
+    return min(start, end)
+
+
+def find_letter(data: bytes, start: i64, end: i64) -> i64:
+    """Past what is no letter. Each byte above `z` counts as a small one, in whatever script."""
+    while start < end and lower(data[start]) < LOWER_A:
+        start += 1
+    return min(start, end)
+
+
+def skip_letters(data: bytes, start: i64, end: i64) -> i64:
+    """Past one byte and the letters after it, up to a capital that follows a small one."""
+    start += 1
+    while start < end and lower(data[start]) >= LOWER_A:
+        if data[start] < LOWER_A <= data[start - 1]:
+            break
+        start += 1
+    return min(start, end)
+
+
+def find_numeral(data: bytes, start: i64, end: i64) -> i64:
+    """Up to a digit, or the byte that each Arabic-Indic digit begins with."""
+    while start < end and not is_digit(data[start]) and data[start] != ARABIC_LEAD:
         start += 1
     return min(start, end)
 

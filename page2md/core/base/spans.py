@@ -22,6 +22,18 @@ def find_either(data: bytes, one: i64, other: i64, start: i64, end: i64) -> i64:
     return min(start, end)
 
 
+def find_text(data: bytes, text: bytes, start: i64, end: i64, ignores_case: bool) -> i64:
+    """Where `text` first begins, or `end`. To ignore case, give it in lower case. A primitive."""
+    span = data[start:end]
+    index: i64 = (span.lower() if ignores_case else span).find(text)
+    return end if index < 0 else start + index
+
+
+def has_text(data: bytes, text: bytes) -> bool:
+    """`text in data`, which is slow where the text's first byte is a common one."""
+    return len(text) == 0 or find_text(data, text, 0, len(data), False) < len(data)
+
+
 def find_blank(data: bytes, start: i64, end: i64) -> i64:
     """The index of the first whitespace or control character, or `end`. A primitive."""
     while start < end and data[start] > SPACE:

@@ -16,6 +16,7 @@ from page2md.core.base.numbers import zeros
 _HASH_MASK: Final = (1 << 55) - 1
 _FINGERPRINT_MASK: Final = (1 << 62) - 1
 _MIXER: Final = 0x1F3779B97F4A7C15
+_OTHER_MIXER: Final = 0x2545F4914F6CDD1D
 _SAME_CASE: Final = bytes(range(256))
 
 
@@ -41,10 +42,13 @@ def hash_word(word: str) -> i64:
 def fingerprint(data: bytes, start: i64, end: i64, ignores_case: bool) -> i64:
     """A number for `data[start:end]` that is never 0. A primitive."""
     spelling = LOWER_CASE if ignores_case else _SAME_CASE
-    mixed = (end - start) * _MIXER & _FINGERPRINT_MASK
+    mixed = end - start
+    if mixed < 8:  # most names are so short that they can stand for themselves
+        return _packed(data, start, end, spelling) << 4 | mixed << 1 | 1
     while start < end:
-        mixed = _mix(mixed, data, start, min(start + 8, end), spelling)
-        mixed = _mix(mixed, data, start + 8, min(start + 16, end), spelling)
+        first = _mixed(_packed(data, start, min(start + 8, end), spelling), _MIXER)
+        second = _mixed(_packed(data, start + 8, min(start + 16, end), spelling), _OTHER_MIXER)
+        mixed = mixed * _MIXER + first + second & _FINGERPRINT_MASK
         start += 16
     return mixed | 1
 
@@ -54,14 +58,23 @@ def fingerprint_word(word: str) -> i64:
     return fingerprint(data, 0, len(data), True)
 
 
-def _mix(mixed: i64, data: bytes, start: i64, end: i64, spelling: bytes) -> i64:
-    """Mix in up to eight bytes, as a little-endian number."""
+def _packed(data: bytes, start: i64, end: i64, spelling: bytes) -> i64:
+    """Up to eight bytes, as a little-endian number."""
     number: i64 = 0
     while end > start:
         end -= 1
         number = number << 8 | spelling[data[end]]
-    mixed = ((mixed ^ number) + (number >> 32 & 0xFFFFFFFF)) * _MIXER & _FINGERPRINT_MASK
-    return mixed ^ mixed >> 31
+    return number
+
+
+def _mixed(number: i64, mixer: i64) -> i64:
+    number = (number ^ number >> 32 & 0xFFFFFFFF) * mixer & _FINGERPRINT_MASK
+    return number ^ number >> 31
+
+
+def scattered(key: i64) -> i64:
+    """A number whose low bits depend on all of the key's, to pick a slot with."""
+    return key * _MIXER >> 40
 
 
 @final
@@ -88,7 +101,7 @@ def look_up(cells: vec[i64], hashed: i64) -> i64:
 
 def _find_cell(cells: vec[i64], hashed: i64) -> i64:
     mask: i64 = len(cells) - 2
-    cell = hashed * _MIXER >> 40 & mask
+    cell = scattered(hashed) & mask
     while cells[cell] != hashed and cells[cell] != 0:
         cell = cell + 2 & mask
     return cell

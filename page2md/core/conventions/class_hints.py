@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.memo import Memo
+from page2md.core.base.memo import UNKNOWN, Memo
 from page2md.core.base.word_table import WordTable
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.conventions.hidden import SCREEN_READER_CLASSES
@@ -53,11 +53,12 @@ class ClassHints:
     def of(self, tag: Tag) -> i64:
         if not tag.has(attrs.CLASS):
             return 0
-        start, end = tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS)
-        if not self._memo.find(tag.source, start, end):
+        hints = self._memo.find(tag.class_fingerprint())
+        if hints == UNKNOWN:
+            start, end = tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS)
             self._scanner.start(tag.source, start, end)
-            self._memo.keep(_hints_of_names(self._scanner))
-        return self._memo.number
+            hints = self._memo.keep(tag.class_fingerprint(), _hints_of_names(self._scanner))
+        return hints
 
 
 def _hints_of_names(scanner: ClassScanner) -> i64:

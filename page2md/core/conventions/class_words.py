@@ -4,9 +4,10 @@ from typing import final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import COLON, HYPHEN, LOWER_A, SPACE, UNDERSCORE, is_letter, lower
+from page2md.core.base.chars import COLON, HYPHEN, SPACE, UNDERSCORE
+from page2md.core.base.runs import find_letter, skip_letters
 from page2md.core.base.spans import find_blank
-from page2md.core.base.word_table import extend_hash, hash_span
+from page2md.core.base.word_table import hash_span
 
 
 @final
@@ -57,16 +58,6 @@ class ClassScanner:
 
     def next_word(self) -> i64:
         """The name's next run of letters; 0 if there is none. A capital may begin a new one."""
-        data, at = self._data, self._word_end
-        word: i64 = 0
-        while at < self.name_end:
-            byte: i64 = data[at]
-            if byte >= LOWER_A:
-                word = extend_hash(word, byte)
-            elif is_letter(byte) and not (word and data[at - 1] >= LOWER_A):
-                word = extend_hash(word, lower(byte))
-            elif word:
-                break
-            at += 1
-        self._word_end = at
-        return word
+        start = find_letter(self._data, self._word_end, self.name_end)
+        self._word_end = skip_letters(self._data, start, self.name_end)
+        return hash_span(self._data, start, self._word_end)

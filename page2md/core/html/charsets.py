@@ -59,6 +59,9 @@ class CharsetFinder:
         data = joined(self.held, data)
         end: i64 = len(data)
         at: i64 = 0
+        if is_last and is_utf8(data) and find_byte(data, _ESCAPE, 0, end) == end:
+            self.held = b""
+            return data  # no sample of it could say otherwise
         if end > 2 * SAMPLE_SIZE:
             self._may_ask_label = False  # input that comes so fast soon brings its sample
         while self.charset is None:

@@ -49,11 +49,12 @@ class Decoder:
         self._transcoder: Transcoder | None = None
         self._is_at_start = True
 
-    def feed(self, chunk: bytes | str) -> bytes:
+    def feed(self, chunk: bytes | str, is_last: bool = False) -> bytes:
+        """To say that a chunk is the last saves holding its end back. `finish` still follows."""
         if isinstance(chunk, str):
             held = self._decode(b"", True) if chunk else b""
             return self._tidy(joined(held, self._encode(chunk)))
-        return self._tidy(self._decode(chunk, False))
+        return self._tidy(self._decode(chunk, is_last))
 
     def finish(self) -> bytes:
         return self._tidy(self._decode(b"", True))

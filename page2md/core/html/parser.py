@@ -24,8 +24,8 @@ class Parser:
         self._decoder: Final = decoder
         self._parser: Final = parser
 
-    def feed(self, chunk: bytes | str) -> None:
-        self._parser.feed(self._decoder.feed(chunk))
+    def feed(self, chunk: bytes | str, is_last: bool = False) -> None:
+        self._parser.feed(self._decoder.feed(chunk, is_last))
 
     def finish(self) -> None:
         self._parser.feed(self._decoder.finish())

@@ -20,6 +20,7 @@ from page2md.core.base.chars import (
     is_letter,
 )
 from page2md.core.base.spans import copy_span, find_byte
+from page2md.core.base.word_table import WordTable, fingerprint, fingerprint_word
 
 INCOMPLETE: Final = -1
 REPLACEMENT: Final = "\ufffd".encode()
@@ -28,6 +29,11 @@ _LONGEST_NAME: Final = 32
 _LONGEST_BARE_NAME: Final = 6  # of those that need no semicolon
 _PAST_UNICODE: Final = 0x110000
 _NAMED: Final = {name.encode(): text.encode() for name, text in html5.items()}
+
+# Nearly all references are one of these, which are found with no copy of the name.
+_COMMON_NAMES: Final = ["", "amp", "nbsp", "quot", "lt", "gt", "rsquo", "ldquo", "rdquo", "mdash"]
+_COMMON: Final = WordTable({name: at for at, name in enumerate(_COMMON_NAMES)}, fingerprint_word)
+_COMMON_TEXTS: Final = [html5.get(f"{name};", "").encode() for name in _COMMON_NAMES]
 
 
 def read_reference(data: bytes, start: i64, end: i64, is_last: bool) -> tuple[bytes, i64]:
@@ -43,7 +49,9 @@ def read_reference(data: bytes, start: i64, end: i64, is_last: bool) -> tuple[by
     if at == end and not is_last:
         return b"", INCOMPLETE
     if at < end and data[at] == SEMICOLON:
-        text = named(data[start + 1 : at + 1])
+        text = _COMMON_TEXTS[_COMMON.get(fingerprint(data, start + 1, at, False))]
+        if len(text) == 0:
+            text = named(data[start + 1 : at + 1])
         if len(text) > 0:
             return text, at + 1
     at = min(at, start + 1 + _LONGEST_BARE_NAME)

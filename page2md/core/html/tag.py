@@ -18,7 +18,14 @@ from page2md.core.base.chars import (
     lowered,
 )
 from page2md.core.base.numbers import zeros
-from page2md.core.base.spans import find_byte, find_either, skip_space, skip_word, starts_with
+from page2md.core.base.spans import (
+    find_byte,
+    find_either,
+    find_text,
+    skip_space,
+    skip_word,
+    starts_with,
+)
 from page2md.core.base.spool import Spool
 from page2md.core.base.word_table import fingerprint, hash_span, hash_word, look_up
 from page2md.core.html import attrs
@@ -65,6 +72,7 @@ class Tag:
         self.name_end: i64 = 0
         self.long_srcdoc: Spool | None = None  # the whole value as written, if `source` cuts it
         self._index: Final = zeros(_FLAGS + 1)
+        self._class_fingerprint: i64 = 0
 
     def scan(self, data: bytes, start: i64, end: i64) -> i64:
         """Become the start or end tag whose `<` is at `start`; return its end, or INCOMPLETE."""
@@ -85,6 +93,7 @@ class Tag:
             self.present = self._index[_PRESENT]
             self.attribute_count = self._index[_COUNT]
             self.flags = self._index[_FLAGS]
+            self._class_fingerprint = 0
         return self.end
 
     def add_attribute(self, attribute: i64, value: bytes) -> None:
@@ -107,6 +116,13 @@ class Tag:
     def value_end(self, attribute: i64) -> i64:
         return self._index[2 * attribute + 1]
 
+    def class_fingerprint(self) -> i64:
+        """What each stage's `Memo` knows the class by. Only for a tag that has one."""
+        if self._class_fingerprint == 0:
+            start, end = self.value_start(attrs.CLASS), self.value_end(attrs.CLASS)
+            self._class_fingerprint = fingerprint(self.source, start, end, False)
+        return self._class_fingerprint
+
     def value(self, attribute: i64) -> bytes:
         """The value with its references decoded; empty if the tag lacks the attribute."""
         if not self.has(attribute):
@@ -120,6 +136,13 @@ class Tag:
         end = self.value_end(attribute)
         start = skip_space(self.source, self.value_start(attribute), end)
         return hash_span(self.source, start, skip_word(self.source, start, end))
+
+    def mentions(self, attribute: i64, word: bytes) -> bool:
+        """Whether the raw value has this lower-case word anywhere, in any letter case."""
+        if not self.has(attribute):
+            return False
+        end = self.value_end(attribute)
+        return find_text(self.source, word, self.value_start(attribute), end, True) < end
 
     def number(self, attribute: i64, default: i64) -> i64:
         """The integer that the value begins with, of nine digits at most."""

@@ -31,7 +31,7 @@ def declared_author(evidence: Evidence) -> tuple[str, bool]:
     Many sites give their own name there, and `<meta name=author>` is often the site's maker.
     """
     metadata, doubtful = evidence.metadata, ""
-    for node in evidence.subjects:
+    for node in evidence.declared.subjects:
         if "author" in node:
             names = _declared(metadata.statements().names_of(node["author"]))
             if names and not _is_site(names, evidence):
@@ -55,7 +55,7 @@ def author_of(evidence: Evidence, nearby: Nearby) -> str:
     clues = [clue for clue in nearby.clues(AUTHOR | BYLINE) if clue.end - clue.start < NEAR]
     names = _marked_near(clues, nearby)
     if not names or not is_person(names[0]):
-        labelled = _labelled_beside(nearby, evidence.language)
+        labelled = _labelled_beside(nearby, evidence.declared.language)
         names = labelled if labelled and (not names or is_person(labelled[0])) else names
     names = names or _marked_far(clues, nearby) or _credited(nearby)
     if not names and not evidence.metadata.title.isascii():

@@ -12,8 +12,10 @@ from librt.strings import BytesWriter
 from librt.vecs import append, vec
 from mypy_extensions import i64, u8
 
-from page2md.core.base.chars import HASH
+from page2md.core.base.chars import HASH, is_letter
+from page2md.core.base.runs import find_letter
 from page2md.core.base.spans import copy_span, skip_blank
+from page2md.core.base.word_table import WordTable, hash_span
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
 from page2md.core.html.traits import CLOSES_P, TABLE_PART, traits_of
@@ -34,11 +36,12 @@ _LONGEST_VALUE: Final = 200
 _SHALLOW: Final = 5  # a footer that is deeper than this may be that of a post
 
 _LONGEST_COMMENTS_HEADING: Final = 40  # bytes
+_COMMENTS: Final = """comments? responses replies kommentare?r? commentaires? com+ent[aá]rios?
+    commenti reacties komentarze yorumlar комментари[ийяе]в? コメント 条?评论 댓글""".split()  # noqa: SIM905
 _COMMENTS_HEADING: Final = re.compile(
-    r"\W*(\d+\W*)?(comments?|responses|replies|kommentare?r?|commentaires?|com+ent[aá]rios?"
-    r"|commenti|reacties|komentarze|yorumlar|комментари[ийяе]в?|コメント|条?评论|댓글)\W*(\d+\W*)?",
-    re.IGNORECASE,
+    rf"\W*(\d+\W*)?({'|'.join(_COMMENTS)})\W*(\d+\W*)?", re.IGNORECASE
 )
+_OPENS_COMMENTS: Final = WordTable({word[:3]: 1 for word in _COMMENTS})
 
 _UNREAD: Final = 1
 _BREAKS_LINE: Final = 2
@@ -46,13 +49,25 @@ _UNREAD_NAMES: Final = """nav script style noscript template svg select textarea
     figcaption pre"""
 
 
-def _kind_of(name: int) -> int:
+def _kind_bits(name: int) -> int:
     is_unread = any(name == tags.BY_NAME[each] for each in _UNREAD_NAMES.split())
     breaks_line = name == tags.BR or traits_of(name) & (CLOSES_P | TABLE_PART) != 0
     return (_UNREAD if is_unread else 0) | (_BREAKS_LINE if breaks_line else 0)
 
 
-_KINDS: Final = bytes([_kind_of(name) for name in range(tags.COUNT)])
+_KINDS: Final = bytes([_kind_bits(name) for name in range(tags.COUNT)])
+
+
+def _kind_of(name: i64) -> i64:
+    return i64(_KINDS[name]) if name < tags.COUNT else i64(0)
+
+
+def _is_comments_heading(text: bytes) -> bool:
+    at = find_letter(text, 0, len(text))
+    is_ascii = at + 3 <= len(text) and is_letter(text[at])
+    if is_ascii and not _OPENS_COMMENTS.get(hash_span(text, at, at + 3)):
+        return False  # as most headings are told, without the slow pattern
+    return _COMMENTS_HEADING.fullmatch(text.decode(errors="ignore")) is not None
 
 
 @final
@@ -101,7 +116,7 @@ class Byline:
         if self._unread_depth:
             return
         name = tag.name
-        kind: i64 = _KINDS[name] if name < tags.COUNT else i64(0)
+        kind = _kind_of(name)
         self._separate(kind)
         if name == tags.A and tag.has(attrs.HREF):
             if tag.source[tag.value_start(attrs.HREF)] != HASH:
@@ -130,7 +145,7 @@ class Byline:
             if self._unread_depth < depth:
                 return True
             self._unread_depth = 0
-        self._separate(_KINDS[name] if name < tags.COUNT else i64(0))
+        self._separate(_kind_of(name))
         if tags.H2 <= name <= tags.H6 and self._heads_comments(self._starts[depth - 1]):
             return False
         if depth == self._clue_depth:
@@ -183,7 +198,7 @@ class Byline:
         text = BytesWriter()
         for at in range(start, end):
             text.append(self._buffer[at])
-        return _COMMENTS_HEADING.fullmatch(text.getvalue().decode(errors="ignore")) is not None
+        return _is_comments_heading(text.getvalue())
 
     def _separate(self, kind: i64) -> None:
         if kind & _BREAKS_LINE:

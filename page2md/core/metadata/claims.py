@@ -4,7 +4,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.memo import Memo
+from page2md.core.base.memo import UNKNOWN, Memo
 from page2md.core.base.word_table import WordTable
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import attrs, tags
@@ -78,16 +78,20 @@ class RoleReader:
         if name == tags.IMG or name == tags.BODY or name == tags.MAIN:
             return 0  # their classes tell what they show or have, and not what they are
         if tag.has(attrs.CLASS):
-            start, end = tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS)
-            if end - start < _LONGEST_CLASSES:
-                if not self._memo.find(tag.source, start, end):
-                    self._memo.keep(self._by_words(tag, attrs.CLASS))
-                roles |= self._memo.number
+            roles |= self._by_class(tag)
         if tag.present & _READ:
             roles |= self._by_words(tag, attrs.ID)
             roles |= self._by_names(tag, attrs.ITEMPROP, _PROPERTIES)
             roles |= self._by_names(tag, attrs.PROPERTY, _PROPERTIES)
             roles |= self._by_names(tag, attrs.REL, _RELATIONS)
+        return roles
+
+    def _by_class(self, tag: Tag) -> i64:
+        if tag.value_end(attrs.CLASS) - tag.value_start(attrs.CLASS) >= _LONGEST_CLASSES:
+            return 0
+        roles = self._memo.find(tag.class_fingerprint())
+        if roles == UNKNOWN:
+            roles = self._memo.keep(tag.class_fingerprint(), self._by_words(tag, attrs.CLASS))
         return roles
 
     def _by_names(self, tag: Tag, attribute: i64, table: WordTable) -> i64:

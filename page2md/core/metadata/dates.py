@@ -7,6 +7,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from page2md.core.base.chars import DOT, SLASH, ZERO, is_digit
+from page2md.core.base.runs import find_numeral
 from page2md.core.metadata.months import MONTHS
 
 _FIRST_YEAR: Final = 1450  # a paper or a book may be old; the year 1 is an unset field
@@ -64,20 +65,21 @@ def dates_in(text: str, language: str) -> list[tuple[str, int, int]]:
 
 def may_hold_date(data: bytes, start: i64, end: i64) -> bool:
     """A quick test for a year, a number such as 05.03.19, or Arabic-Indic digits."""
-    digits: i64 = 0
     joints: i64 = 0
-    for at in range(start, end):
-        byte: i64 = data[at]
-        if is_digit(byte):
-            digits += 1
-            is_last = at + 1 == end or not is_digit(data[at + 1])
-            if is_last and (joints == 2 or (digits == 4 and 1 <= data[at - 3] - ZERO <= 2)):
+    at = find_numeral(data, start, end)
+    while at < end:
+        first = at
+        while at < end and is_digit(data[at]):
+            at += 1
+        if at == first:
+            if at + 1 < end and 0xA0 <= data[at + 1] <= 0xA9:
                 return True
-        else:
-            joints = joints + 1 if digits and (byte == DOT or byte == SLASH) else i64(0)
-            digits = 0
-            if byte == 0xD9 and at + 1 < end and 0xA0 <= data[at + 1] <= 0xA9:
-                return True
+        elif joints == 2 or (at - first == 4 and 1 <= data[first] - ZERO <= 2):
+            return True
+        following = find_numeral(data, max(at, first + 1), end)
+        is_joined = first < at == following - 1 and (data[at] == DOT or data[at] == SLASH)
+        joints = joints + 1 if is_joined else i64(0)
+        at = following
     return False
 
 

@@ -43,8 +43,8 @@ def describe(metadata: Metadata, first_h1: str, provenance: Provenance) -> dict[
         "author": author_of(evidence, nearby),
         "published": published,
         "modified": modified,
-        "site": _first(evidence.site_names),
-        "language": evidence.language,
+        "site": _first(evidence.declared.site_names),
+        "language": evidence.declared.language,
         "description": _description(evidence),
         "canonical": metadata.canonical(),
         "license": _license(evidence),
@@ -63,12 +63,14 @@ def _first(values: list[str]) -> str:
 
 
 def _description(evidence: Evidence) -> str:
-    return evidence.metadata.first(meta_names.DESCRIPTION) or _first(evidence.stated("description"))
+    return evidence.metadata.first(meta_names.DESCRIPTION) or _first(
+        evidence.declared.stated("description")
+    )
 
 
 def _license(evidence: Evidence) -> str:
     metadata = evidence.metadata
-    for node in evidence.subjects:
+    for node in evidence.declared.subjects:
         stated = node.get("license")
         if isinstance(stated, dict):
             stated = stated.get("url") or stated.get("@id") or stated.get("name")

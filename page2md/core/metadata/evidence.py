@@ -2,11 +2,8 @@
 
 from typing import Final, final
 
-from page2md.core.base.buffers import MAX_TEXT
-from page2md.core.metadata import meta_names
 from page2md.core.metadata.fields import Metadata
 from page2md.core.metadata.headings import PageHeading, key_of
-from page2md.core.metadata.statements import text_of
 
 _LEAST_AGREEMENT: Final = 0.5
 _MOST_BY_WORDS: Final = 0.9  # a heading that is only like a title loses to one that is the title
@@ -15,20 +12,12 @@ _MOST_BY_WORDS: Final = 0.9  # a heading that is only like a title loses to one 
 @final
 class Evidence:
     def __init__(self, metadata: Metadata) -> None:
+        declared = metadata.declarations()
+        banners = [heading.key for heading in metadata.headings if heading.links_home]
         self.metadata: Final = metadata
-        self.subjects: Final = metadata.subjects()
-        self.language: Final = metadata.language() or metadata.named("og:locale").replace("_", "-")
-        self.address: Final = metadata.urls.page_url or metadata.canonical_href.decode()
-        self.site_names: Final = metadata.site_names()
-        self.site_keys: Final = _site_keys(self.site_names, metadata.headings, self.address)
-        titles = [metadata.title, *metadata.firsts(meta_names.TITLE), *self.stated("headline")]
-        self.titles: Final = [title[:MAX_TEXT] for title in dict.fromkeys(titles) if title]
-        self.title_keys: Final = [key_of(title) for title in self.titles]
-        self.headline: Final = _headline(metadata.headings, self.title_keys, self.site_keys)
-
-    def stated(self, key: str) -> list[str]:
-        """The texts that JSON-LD has under this key for the page itself."""
-        return [text_of(node[key]) for node in self.subjects if key in node]
+        self.declared: Final = declared
+        self.site_keys: Final = banners + declared.site_keys
+        self.headline: Final = _headline(metadata.headings, declared.title_keys, self.site_keys)
 
 
 def without_site(key: bytes, sites: list[bytes]) -> bytes:
@@ -38,15 +27,6 @@ def without_site(key: bytes, sites: list[bytes]) -> bytes:
         if key.startswith(site):
             return key[len(site) :]
     return key
-
-
-def _site_keys(names: list[str], headings: list[PageHeading], address: str) -> list[bytes]:
-    """Of the site's names: those that it declares, that in its banner, and those in its host."""
-    keys = [heading.key for heading in headings if heading.links_home]
-    host = address.partition("//")[2].partition("/")[0].removeprefix("www.")
-    labels = host.split(".")
-    keys += [key_of(name) for name in [*names, host, labels[max(len(labels) - 2, 0)], labels[0]]]
-    return [key for key in keys if len(key) > 2]
 
 
 def _headline(

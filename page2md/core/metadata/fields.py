@@ -12,14 +12,16 @@ from page2md.core.base.spans import skip_space
 from page2md.core.html.urls import UrlResolver
 from page2md.core.metadata import meta_names
 from page2md.core.metadata.byline import Byline
-from page2md.core.metadata.headings import PageHeading, key_of
+from page2md.core.metadata.declarations import Declarations
+from page2md.core.metadata.headings import PageHeading
 from page2md.core.metadata.json_ld import read_blocks
-from page2md.core.metadata.statements import Node, Statements
+from page2md.core.metadata.statements import Statements
 from page2md.findings import JsonLd
 
 MAX_PROPERTIES: Final = 50
 MAX_REPEATS: Final = 50  # of a name such as `citation_author`
 _LONGEST_REPEAT: Final = 500
+_NO_CONTENTS: Final[list[bytes]] = []  # shared, so never changed
 
 
 @final
@@ -37,15 +39,19 @@ class Metadata:
         self.headings: Final[list[PageHeading]] = []  # each `h1`, and others that a title repeats
         self.byline: Byline | None = None  # None if the head has said all that it could add
         self._properties: Final[dict[bytes, bytes]] = {}
-        self._named: Final[dict[int, list[bytes]]] = {}
+        self._named: Final = [_NO_CONTENTS] * (len(meta_names.NUMBERS) + 1)
         self._statements: Final = Statements()
         self._blocks_read = 0
+        self._kept = 0
+        self._declarations: Declarations | None = None
+        self._size_declared = 0
 
     def keep(self, name: i64, content: bytes) -> None:
         """`name` is the number that `meta_names` has for a `<meta>` element."""
         if skip_space(content, 0, len(content)) < len(content):
-            contents = self._named.get(name)
-            if contents is None:
+            self._kept += 1
+            contents = self._named[name]
+            if len(contents) == 0:
                 self._named[name] = [content]
             elif len(contents) < MAX_REPEATS and len(content) <= _LONGEST_REPEAT:
                 contents.append(content)
@@ -59,23 +65,22 @@ class Metadata:
 
     def named(self, name: str) -> str:
         """The content of the first `<meta>` with this name, property or itemprop that has any."""
-        contents = self._named.get(meta_names.NUMBERS[name])
+        contents = self._named[meta_names.NUMBERS[name]]
         return collapsed(contents[0]) if contents else ""
 
     def first(self, names: list[int]) -> str:
         """`named` for the first of a group in `meta_names` that the page has."""
         for name in names:
-            if contents := self._named.get(name):
+            if contents := self._named[name]:
                 return collapsed(contents[0])
         return ""
 
     def firsts(self, names: list[int]) -> list[str]:
         """`named` for each of a group in `meta_names`, without those that the page lacks."""
-        return [collapsed(self._named[name][0]) for name in names if name in self._named]
+        return [collapsed(self._named[name][0]) for name in names if self._named[name]]
 
     def repeats(self, name: int) -> list[str]:
-        contents = self._named.get(name)
-        return [collapsed(content) for content in contents] if contents else []
+        return [collapsed(content) for content in self._named[name]]
 
     def properties(self) -> dict[str, str]:
         return {key.decode(): collapsed(content) for key, content in self._properties.items()}
@@ -95,19 +100,28 @@ class Metadata:
             self._blocks_read += 1
         return self._statements
 
-    def subjects(self) -> list[Node]:
-        """The JSON-LD nodes that describe this page."""
-        return self.statements().subjects(self.title_keys()) if self.blocks else []
+    def declarations(self) -> Declarations:
+        # All that they rest on can only grow.
+        size = self._kept + len(self.blocks) + len(self.title)
+        size += len(self.language_tag) + len(self.canonical_href)
+        if self._declarations is None or size != self._size_declared:
+            self._declarations, self._size_declared = self._declare(), size
+        return self._declarations
 
     def article_body(self) -> str:
         """The longest `articleBody` in the JSON-LD, which may be text or HTML."""
-        bodies = [node.get("articleBody") for node in self.subjects()]
+        bodies = [node.get("articleBody") for node in self.declarations().subjects]
         longest = max([body for body in bodies if isinstance(body, str)], key=len, default="")
         return longest.encode(errors="ignore").decode()
 
-    def site_names(self) -> list[str]:
-        names = self.firsts(meta_names.SITE) + self.statements().site_names()
-        return [name for name in names if name]
-
-    def title_keys(self) -> list[bytes]:
-        return [key_of(title) for title in [self.title, *self.firsts(meta_names.TITLE)]]
+    def _declare(self) -> Declarations:
+        statements = self.statements()
+        titles = [self.title, *self.firsts(meta_names.TITLE)]
+        sites = self.firsts(meta_names.SITE) + statements.site_names()
+        return Declarations(
+            statements.subjects(titles),
+            self.language() or self.named("og:locale").replace("_", "-"),
+            self.urls.page_url or self.canonical_href.decode(),
+            [name for name in sites if name],
+            titles,
+        )

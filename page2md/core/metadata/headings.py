@@ -7,7 +7,7 @@ from mypy_extensions import i64, u8
 
 from page2md.core.base.buffers import CollapsedText
 from page2md.core.base.chars import SLASH, is_digit, is_letter, lower
-from page2md.core.base.spans import find_byte, skip_space, starts_with
+from page2md.core.base.spans import find_byte, has_text, skip_space, starts_with
 from page2md.core.conventions.hidden import hiding
 from page2md.core.html import attrs, tags
 from page2md.core.html.tag import Tag
@@ -92,7 +92,7 @@ class HeadingReader:
         is_repeated = False
         for title in title_keys:
             is_large = self._level == 1 or 5 * len(key) > len(title)
-            is_repeated = is_repeated or (is_large and len(key) <= len(title) and key in title)
+            is_repeated = is_repeated or (is_large and has_text(title, key))
         if not is_repeated and self._level > 1:
             return None
         parts = text.split(_PART_END.decode())
@@ -101,9 +101,7 @@ class HeadingReader:
 
 def key_of(text: str) -> bytes:
     """The letters and digits, in lower case: what stays when a title's punctuation varies."""
-    data = text.encode(errors="replace")
-    if len(data) != len(text):
-        data = text.lower().encode(errors="replace")
+    data = (text if text.isascii() else text.lower()).encode("utf-8", "replace")
     key = BytesWriter()
     at: i64 = 0
     end: i64 = len(data)

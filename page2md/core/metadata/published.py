@@ -29,16 +29,24 @@ _AROUND_DATELINE: Final = re.compile(r"(?:[^\d.]*[,(] ?(?:den |le )?|\(?)\0\)? ?
 
 
 def declared_published(evidence: Evidence) -> str:
-    """What the head or JSON-LD gives. Where they differ by a time zone, the local day wins."""
+    """What the head or JSON-LD gives."""
+    declared = evidence.declared
+    if declared.published is None:
+        declared.published = _local_published(evidence)
+    return declared.published
+
+
+def _local_published(evidence: Evidence) -> str:
+    """Where the declared dates differ by a time zone, the local day wins."""
     metadata = evidence.metadata
-    values = metadata.firsts(meta_names.PUBLISHED) + evidence.stated("datePublished")
+    values = metadata.firsts(meta_names.PUBLISHED) + evidence.declared.stated("datePublished")
     values += metadata.firsts(meta_names.DATE)
-    values += evidence.stated("dateCreated") + evidence.stated("uploadDate")
+    values += evidence.declared.stated("dateCreated") + evidence.declared.stated("uploadDate")
     first = _first_day(evidence, values)
     if first.endswith("Z") or first.endswith("+00:00"):
         for value in values:
             if value[:_DAY] != first[:_DAY]:
-                other = declared_date(value, evidence.language)
+                other = declared_date(value, evidence.declared.language)
                 if other[-6:-5] in ("+", "-") and "T" in other and _are_neighbours(first, other):
                     return other
         if (day := _day_in_address(evidence)) and _are_neighbours(first, day):
@@ -50,10 +58,10 @@ def dates_of(evidence: Evidence, nearby: Nearby) -> tuple[str, str]:
     """When it was published and changed; "" for what is not known."""
     metadata = evidence.metadata
     published = declared_published(evidence)
-    stated = metadata.firsts(meta_names.MODIFIED) + evidence.stated("dateModified")
+    stated = metadata.firsts(meta_names.MODIFIED) + evidence.declared.stated("dateModified")
     modified = _first_day(evidence, stated)
     if not published:
-        shown = _Shown(nearby, evidence.language)
+        shown = _Shown(nearby, evidence.declared.language)
         published = _choose(evidence, shown)
         modified = modified or shown.changed
     return published, modified if modified[:_DAY] >= published[:_DAY] else ""
@@ -137,21 +145,23 @@ def _choose(evidence: Evidence, shown: _Shown) -> str:
         return shown.beside if shown.beside.startswith(in_address) else in_address
     vague = evidence.metadata.firsts(meta_names.ANY_DATE)
     day = shown.declared or shown.beside or _first_day(evidence, vague) or shown.labelled
-    for value in evidence.metadata.firsts(meta_names.DATE) + evidence.stated("datePublished"):
-        day = day or declared_date(value, evidence.language)  # a year, or a month
+    for value in evidence.metadata.firsts(meta_names.DATE) + evidence.declared.stated(
+        "datePublished"
+    ):
+        day = day or declared_date(value, evidence.declared.language)  # a year, or a month
     return day
 
 
 def _first_day(evidence: Evidence, values: list[str]) -> str:
     for value in values:
-        day = declared_date(value, evidence.language)
+        day = declared_date(value, evidence.declared.language)
         if len(day) >= _DAY:
             return day
     return ""
 
 
 def _day_in_address(evidence: Evidence) -> str:
-    match = _IN_PATH.search(evidence.address.partition("?")[0])
+    match = _IN_PATH.search(evidence.declared.address.partition("?")[0])
     if match is None:
         return ""
     found = dates_in(f"{match[1]}-{match[2] or match[4]}-{match[3] or match[5]}", "")

@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from page2md.core.base.buffers import MAX_TEXT, CollapsedText, RawText
 from page2md.core.base.chars import LEFT_BRACE, LEFT_BRACKET, lowered
-from page2md.core.base.spans import find_either
+from page2md.core.base.spans import find_either, has_text
 from page2md.core.base.word_table import hash_word
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import attrs, tags
@@ -27,6 +27,7 @@ _CONTAINER_SIZE: Final = 16  # charged on top: parsed, `{},` takes thirty times 
 
 _MOST_REVIEWS: Final = 8  # of the head, each for a block of JSON-LD in the body
 
+_AUTHOR: Final = b'"author"'
 _NOTHING: Final = -1
 _CANONICAL: Final = hash_word("canonical")
 _LICENSE: Final = hash_word("license")
@@ -125,7 +126,7 @@ class MetadataStage(EventFilter):
     def _review_head(self) -> None:
         """Learn what to look for in the body. Most news pages need nothing but their headline."""
         evidence = Evidence(self._metadata)
-        self._title_keys, self._site_keys = evidence.title_keys, evidence.site_keys
+        self._title_keys, self._site_keys = evidence.declared.title_keys, evidence.site_keys
         if declared_published(evidence) and declared_author(evidence)[1]:
             self._byline = None
 
@@ -203,7 +204,7 @@ class MetadataStage(EventFilter):
             return
         self._json_ld_room -= size
         blocks.append(block)
-        if self._byline is not None and len(blocks) <= _MOST_REVIEWS and b'"author"' in block:
+        if self._byline is not None and len(blocks) <= _MOST_REVIEWS and has_text(block, _AUTHOR):
             self._review_head()
 
 

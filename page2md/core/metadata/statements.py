@@ -7,6 +7,8 @@ from html import unescape
 from json import JSONDecoder
 from typing import Any, Final, final
 
+from page2md.core.base.buffers import collapsed
+from page2md.core.base.spans import has_text
 from page2md.core.metadata.headings import key_of
 
 Node = dict[str, Any]
@@ -33,7 +35,7 @@ class Statements:
         self._by_id: Final[dict[str, Node]] = {}
 
     def read(self, block: bytes) -> None:
-        if not any(sign in block for sign in _SIGNS):
+        if not any(has_text(block, sign) for sign in _SIGNS):
             return
         text = block.decode()
         start, brace = text.find("["), text.find("{")
@@ -44,12 +46,15 @@ class Statements:
         except (ValueError, RecursionError):
             return
 
-    def subjects(self, title_keys: list[bytes]) -> list[Node]:
+    def subjects(self, titles: list[str]) -> list[Node]:
         """The nodes that describe this page, the most specific first.
 
         Of several articles, only those that have its title do: the others are teasers.
         """
         works = self._works
+        if len(works) < 2 and len(self._parts) == 0:
+            return works + self._pages
+        title_keys = [key_of(title) for title in titles]
         if len(works) > 1 and len({_key_of_node(node) for node in works} - {b""}) > 1:
             works = [node for node in works if _has_title(node, title_keys)] or works[
                 : 1 if len(works) == 2 else 0
@@ -126,7 +131,7 @@ def text_of(value: object) -> str:
     text = value[:_MAX_TEXT]
     if "&" in text:
         text = unescape(text)
-    return " ".join(text.encode(errors="ignore").decode().split())
+    return collapsed(text.encode("utf-8", "ignore"))
 
 
 def _listed(value: object) -> list[Any]:

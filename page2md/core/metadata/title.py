@@ -21,10 +21,10 @@ def page_title(metadata: Metadata, first_h1: str) -> str | None:
 def title_of(evidence: Evidence, first_h1: str) -> str | None:
     if evidence.headline is not None:
         return _from_headline(evidence, evidence.headline)
-    for title, key in zip(evidence.titles, evidence.title_keys, strict=True):
+    for title, key in zip(evidence.declared.titles, evidence.declared.title_keys, strict=True):
         if key not in evidence.site_keys:
             return _shortened(evidence, title, key_of(first_h1))
-    return evidence.titles[0] if evidence.titles else first_h1 or None
+    return evidence.declared.titles[0] if evidence.declared.titles else first_h1 or None
 
 
 def _from_headline(evidence: Evidence, heading: PageHeading) -> str:
@@ -34,14 +34,18 @@ def _from_headline(evidence: Evidence, heading: PageHeading) -> str:
     """
     parts, sites = heading.parts, evidence.site_keys
     if len(parts) > 1:
-        titles = [without_site(key, sites) for key in evidence.title_keys] + evidence.title_keys
+        titles = [
+            without_site(key, sites) for key in evidence.declared.title_keys
+        ] + evidence.declared.title_keys
         for cut in range(1, len(parts)):
             for rest in (parts[cut:], parts[:cut]):
                 text = " ".join("".join(rest).split())
                 if 3 * len(text) > len(heading.text) and key_of(text) in titles:
                     return text
         if heading.key in titles:  # the head has the punctuation that a style sheet adds here
-            title = evidence.titles[titles.index(heading.key) % len(evidence.titles)]
+            title = evidence.declared.titles[
+                titles.index(heading.key) % len(evidence.declared.titles)
+            ]
             if key_of(shortened := _without_site(title, sites)) == heading.key:
                 return shortened
     ends_in_site = any(heading.key.endswith(site) for site in sites)
@@ -52,7 +56,7 @@ def _from_headline(evidence: Evidence, heading: PageHeading) -> str:
 
 def _shortened(evidence: Evidence, title: str, first_h1: bytes) -> str:
     """A part is cut only if the page gives the rest as its title, or that part as its site."""
-    others = [key for key in evidence.title_keys if key not in evidence.site_keys]
+    others = [key for key in evidence.declared.title_keys if key not in evidence.site_keys]
     for cut in _SEPARATOR.finditer(title):
         before, after = title[: cut.start()], title[cut.end() :]
         key = key_of(before)

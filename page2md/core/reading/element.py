@@ -6,8 +6,7 @@ from librt.vecs import vec
 from mypy_extensions import i64
 
 from page2md.core.base.chars import lowered
-from page2md.core.base.memo import Memo
-from page2md.core.base.spans import find_byte, starts_with
+from page2md.core.base.memo import UNKNOWN, Memo
 from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.conventions import inline_style
 from page2md.core.conventions.class_words import ClassScanner
@@ -53,7 +52,6 @@ _RARE: Final = _LANGUAGE_ATTRIBUTES | _MAY_HIDE | 1 << attrs.DATA_TAG
 _ICON: Final = cues.ICON | cues.CONTROL
 _IS_PREFIX: Final = 1  # in place of a length
 _LONGEST_CLASS: Final = 61
-_LOWER_C: Final = 0x63
 _NO_TAG: Final = parse_tag(b"<span>")
 
 
@@ -208,16 +206,16 @@ class HtmlElement:
             self.cues |= self._lexicon.native[native]
 
     def _class_cues(self, tag: Tag) -> i64:
-        start, end = tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS)
-        if not self._classes.find(tag.source, start, end):
-            self._scanner.start(tag.source, start, end)
-            is_price = _mentions_price(tag.source, start, end)
-            self._classes.keep(self._scan_classes() | (i64(cues.PRICE) if is_price else i64(0)))
-        return self._classes.number
+        found = self._classes.find(tag.class_fingerprint())
+        if found == UNKNOWN:
+            found = self._classes.keep(tag.class_fingerprint(), self._scan_classes(tag))
+        return found
 
-    def _scan_classes(self) -> i64:
+    def _scan_classes(self, tag: Tag) -> i64:
         scanner, lexicon = self._scanner, self._lexicon
-        found: i64 = 0
+        # No rule could say so: the word stands anywhere in a name, as in `ProductOldPrice`.
+        found = i64(cues.PRICE) if tag.mentions(attrs.CLASS, b"price") else i64(0)
+        scanner.start(tag.source, tag.value_start(attrs.CLASS), tag.value_end(attrs.CLASS))
         while scanner.next_name():
             # Most classes begin as no rule's does, and need not be read to their end.
             lengths = lexicon.openings.get(scanner.opening(3))
@@ -226,13 +224,3 @@ class HtmlElement:
             if lengths & _IS_PREFIX:
                 found |= lexicon.classes.get(scanner.prefix())
         return found
-
-
-def _mentions_price(data: bytes, start: i64, end: i64) -> bool:
-    """No rule could say so: the word stands anywhere in a name, as in `ProductOldPrice`."""
-    at = find_byte(data, _LOWER_C, start, end)
-    while at < end:
-        if at - start >= 3 and starts_with(data, at - 3, end, b"price"):
-            return True
-        at = find_byte(data, _LOWER_C, at + 1, end)
-    return False

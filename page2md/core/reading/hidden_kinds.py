@@ -6,6 +6,7 @@ from typing import Final
 from mypy_extensions import i64
 
 from page2md.core.base.chars import lowered
+from page2md.core.base.spans import has_text
 from page2md.core.base.word_table import WordTable, hash_word
 from page2md.core.conventions.class_words import ClassScanner
 from page2md.core.html import attrs, tags
@@ -59,7 +60,7 @@ def names_panel(names: bytes) -> bool:
 
 
 def _has_any(names: bytes, words: list[bytes]) -> bool:
-    return any(word in names for word in words)
+    return any(has_text(names, word) for word in words)
 
 
 def looks_like_panel(element: HtmlElement) -> bool:

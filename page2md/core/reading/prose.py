@@ -6,7 +6,7 @@ from typing import Final, final
 from librt.strings import BytesWriter
 from mypy_extensions import i64
 
-from page2md.core.base.chars import NEWLINE, is_continuation, is_space, lowered
+from page2md.core.base.chars import NEWLINE, is_continuation, is_space
 from page2md.core.base.spans import copy_span, find_byte
 from page2md.core.html import attrs
 from page2md.core.html.tag import Tag
@@ -27,6 +27,10 @@ _NOTE_NUMBER: Final = re.compile(rb"\s*(?:\[(\w+)\]|(\w+)[.)]|\.)(?=\s|\xc2\xa0|
 _LONGEST_RUN: Final = 16 << 10  # of text that is searched for TeX at once
 
 
+def _names_typesetter(tag: Tag, attribute: i64) -> bool:
+    return tag.mentions(attribute, b"mathjax") or tag.mentions(attribute, b"katex")
+
+
 @final
 class Prose:
     def __init__(self, writer: BlockWriter) -> None:
@@ -40,8 +44,7 @@ class Prose:
 
     def note_script(self, tag: Tag) -> None:
         """On a page that loads a typesetter, text between its delimiters is math."""
-        names = lowered(tag.value(attrs.SRC) + tag.value(attrs.TYPE))
-        if b"mathjax" in names or b"katex" in names:
+        if _names_typesetter(tag, attrs.SRC) or _names_typesetter(tag, attrs.TYPE):
             self._has_typesetter = True
             self.is_plain = False
 

@@ -25,7 +25,21 @@ FILLERS = [b"a", b" ", "é".encode()]
 SCRAPS = [
     *(bytes([byte]) for byte in b"\0\t\n\v\f\r \"'&%./<=>\\A@Z[`z{~\x7f\x80\xbf\xc0\xff"),
     *[text.encode() for text in ("\x85", "\u2028", "\u2029", "\u2027", "\ud7ff", "\U0010ffff")],
-    *[b"  ", b"/.", b"/%", b"/>", b'="', b" class=", b" ID", b" onclick", b" aria-labelledby='"],
+    *[
+        b"  ",
+        b"/.",
+        b"/%",
+        b"/>",
+        b'="',
+        b"\r\n",
+        b"7",
+        b"\xd9",
+        b"aB",
+        b" class=",
+        b" ID",
+        b" onclick",
+        b" aria-labelledby='",
+    ],
 ]
 
 
@@ -63,6 +77,7 @@ def outcome(function, parameters, data, start, end):
     given = {"data": data, "start": start, "gap": start, "end": end, "out": out, "index": index}
     given |= {"byte": ord("<"), "one": 0, "other": 0xFF, "ignores_case": end % 2 == 0}
     given["names"] = ATTRIBUTES.cells
+    given["text"] = [b"a", b"aa ", b"z", b" id", b"word" + b"x" * 17, b"@", b"`"][start % 7]
     result = function(*(given[name] for name in parameters))
     return result, out.getvalue(), list(index)[2:] if "index" in parameters and result > 0 else []
 

@@ -5,7 +5,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.memo import Memo
+from page2md.core.base.memo import UNKNOWN, Memo
 from page2md.core.base.numbers import zeros
 from page2md.core.base.word_table import extend_hash
 from page2md.core.content import roles
@@ -144,17 +144,15 @@ class MarkupReader:
         return container
 
     def _read_class(self, tag: Tag) -> i64:
-        memo = self._classes
-        start = tag.value_start(attrs.CLASS)
-        end = min(tag.value_end(attrs.CLASS), start + _LONGEST_NAMES)
-        if not memo.find(tag.source, start, end):
+        said = self._classes.find(tag.class_fingerprint())
+        if said == UNKNOWN:
             words = self._words
             words.read_class(tag)
             near, far = self._weights()
             first_word = slot_of(words.first_word) & _FIELD
             fields = _field(near) | _field(far) << _FAR | first_word << _FIRST_WORD
-            memo.keep(fields | words.roles << _ROLES)
-        return memo.number
+            said = self._classes.keep(tag.class_fingerprint(), fields | words.roles << _ROLES)
+        return said
 
     def _weights(self) -> tuple[i64, i64]:
         near: i64 = 0

@@ -155,7 +155,7 @@ class InlineWriter:
         self.has_link_text = False
 
     def image(self, destination: bytes, description: bytes) -> None:
-        self._add_atom(ATOM, b"![" + escape_label(description) + b"](" + destination + b")")
+        self._add_atom(ATOM, b"![%b](%b)" % (escape_label(description), destination))
         self._images += 1
 
     def image_as_text(self, description: bytes) -> None:
