@@ -3,7 +3,6 @@
 `hatch_build.py` runs this in a copy of the package. docs/building.md lists its settings.
 """
 
-import copy
 import importlib
 import os
 import platform
@@ -17,6 +16,7 @@ import python_edits
 from mypyc.build import mypycify
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
+from setuptools.errors import CCompilerError
 
 CORE = "page2md/core/**/[!_]*.py"
 GLUE = "glue.c"
@@ -33,12 +33,25 @@ C_FLAGS = [
 # Each bounds check has an error path, which makes a one-line helper look too large to inline.
 INLINING = [
     "--param=max-inline-insns-auto=120",
-    "--param=early-inlining-insns=40",
+    "--param=early-inlining-insns=20",
     "--param=inline-unit-growth=300",
     "--param=large-function-growth=400",
     "-fno-plt",
 ]
 
+# Two builds take no longer than one, because the linker spreads their work over all cores.
+_ON_ALL_CORES = ["-flto=auto", "-fno-schedule-insns2"]
+PROFILED = ["-fprofile-use", "-Werror=missing-profile", "--param=hot-bb-count-ws-permille=999"]
+PROFILED += _ON_ALL_CORES
+# The build that counts must begin as the profiled one does, but needs none of the later passes.
+_LATER_PASSES = """ipa-cp inline-functions-called-once tree-pre code-hoisting tree-dominator-opts
+    tree-loop-optimize tree-vectorize gcse cse-follow-jumps rerun-cse-after-loop dse
+    expensive-optimizations"""
+COUNTING = ["-fprofile-generate", "-fprofile-update=single", "--param=inline-unit-growth=0"]
+COUNTING += [*_ON_ALL_CORES, *[f"-fno-{name}" for name in _LATER_PASSES.split()]]
+
+OPT_LEVEL = os.environ.get("MYPYC_OPT_LEVEL", "3")
+WANTS_PROFILE = OPT_LEVEL == "3" and os.environ.get("PAGE2MD_PGO") != "0"
 HAS_GNU_C = sys.platform != "win32"
 HAS_VECTORS = HAS_GNU_C and platform.machine().lower() in ("x86_64", "amd64", "aarch64", "arm64")
 
@@ -69,20 +82,40 @@ def edit_c(library: Extension, shims: list[Extension]) -> None:
 
 
 class BuildCore(build_ext):
-    """Compiles the library, which comes first, and the shims side by side."""
+    """Compiles the library, which comes first, and the shims side by side.
+
+    With a profile it builds the library twice: GCC lays out the second by what the first counted.
+    """
 
     def build_extensions(self) -> None:
         library, *shims = self.extensions
         (work,) = library.sources
+        is_profiled = WANTS_PROFILE and self._can_profile()
+        flags = COUNTING if is_profiled else []
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             objects = [
-                pool.submit(self._compile, work, [*INLINING, *library.extra_link_args]),
+                pool.submit(self._compile, work, [*INLINING, *flags]),
                 pool.submit(self._compile, str(Path(work).with_name(GLUE)), ["-O0"]),
             ]
             list(pool.map(self.build_extension, shims))
         library.sources = []
         library.extra_objects = [each.result() for each in objects]
-        self.build_extension(library)
+        self._link(flags)
+        if is_profiled:
+            self.copy_extensions_to_source()
+            here = {**os.environ, "PYTHONPATH": os.getcwd(), "PYTHONHASHSEED": "0"}
+            subprocess.run([sys.executable, str(TRAINING)], env=here, check=True)
+            self._compile(work, [*INLINING, *PROFILED])
+            self._link(PROFILED)
+
+    def _can_profile(self) -> bool:
+        Path("gcc.c").write_text("#ifdef __clang__\n#error\n#endif\nvoid probe(void) {}\n")
+        try:
+            objects = [self._compile("gcc.c", COUNTING)]
+            self.compiler.link_shared_object(objects, "gcc.so", extra_postargs=COUNTING)
+        except CCompilerError:
+            return False
+        return True
 
     def _compile(self, source: str, flags: list[str]) -> str:
         library = self.extensions[0]
@@ -94,27 +127,10 @@ class BuildCore(build_ext):
         )
         return str(compiled)
 
-
-def build(library: Extension, shims: list[Extension], flags: list[str]) -> None:
-    """`flags` are for linking the library, and for compiling all of it but the glue."""
-    library = copy.copy(library)
-    library.extra_link_args = flags
-    setup(
-        packages=[],
-        ext_modules=[library, *shims],
-        cmdclass={"build_ext": BuildCore} if HAS_GNU_C else {},
-        script_args=["build_ext", "--inplace", "--force"],
-    )
-
-
-def build_with_profile(library: Extension, shims: list[Extension]) -> None:
-    """Build twice: GCC lays out the second library by what the first counted while it ran."""
-    build(library, shims, ["-fprofile-generate", "-fprofile-update=single"])
-    here = {**os.environ, "PYTHONPATH": os.getcwd()}
-    subprocess.run([sys.executable, str(TRAINING)], env=here, check=True)
-    if not any(Path().rglob("__native__core.gcda")):
-        sys.exit("PAGE2MD_PGO=1 needs GCC: the training left no profile")
-    build(library, shims, ["-fprofile-use", "-fprofile-partial-training"])
+    def _link(self, flags: list[str]) -> None:
+        library = self.extensions[0]
+        library.extra_link_args = [*INLINING, *flags] if flags else []
+        self.build_extension(library)
 
 
 def main() -> None:
@@ -122,15 +138,17 @@ def main() -> None:
     edit_python(paths)
     library, *shims = mypycify(
         [*MYPY_FLAGS, *map(str, paths)],
-        opt_level=os.environ.get("MYPYC_OPT_LEVEL", "3"),
+        opt_level=OPT_LEVEL,
         debug_level="0",
         group_name="page2md._core",
     )
     edit_c(library, shims)
-    if os.environ.get("PAGE2MD_PGO") == "1":
-        build_with_profile(library, shims)
-    else:
-        build(library, shims, [])
+    setup(
+        packages=[],
+        ext_modules=[library, *shims],
+        cmdclass={"build_ext": BuildCore} if HAS_GNU_C else {},
+        script_args=["build_ext", "--inplace", "--force"],
+    )
 
 
 if __name__ == "__main__":

@@ -38,7 +38,7 @@ def declared_author(evidence: Evidence) -> tuple[str, bool]:
                 return ", ".join(names), True
             doubtful = doubtful or ", ".join(names)
     for number in meta_names.AUTHOR:
-        if names := _declared(metadata.repeats(number)):
+        if metadata.has(number) and (names := _declared(metadata.repeats(number))):
             is_vague = number == meta_names.ANY_AUTHOR and not shown_names(names[0], False)
             # "Marsh, Ada" has a comma of its own.
             author = ("; " if any("," in name for name in names) else ", ").join(names)

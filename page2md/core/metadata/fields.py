@@ -63,6 +63,9 @@ class Metadata:
             else:
                 self.is_meta_cut = True
 
+    def has(self, name: i64) -> bool:
+        return len(self._named[name]) > 0
+
     def named(self, name: str) -> str:
         """The content of the first `<meta>` with this name, property or itemprop that has any."""
         contents = self._named[meta_names.NUMBERS[name]]
