@@ -490,25 +490,31 @@ LARGE_PRIMITIVE int64_t tag__index_attributes(
     return at + 1;
 }
 
-/* model.py. This one has no vectors: it saves two checks of bounds at each step down a tree. */
+/* model.py. This one has no vectors: it walks eight trees at once, so that their steps overlap. */
 
-enum { TREE_DEPTH = 5, TREE_CELLS = 64, MOST_FEATURES = 256 };
+enum { TREE_DEPTH = 5, TREE_CELLS = 64 };
 
-LARGE_PRIMITIVE int64_t model__sum_leaves(VecI64 cells, int64_t bound, VecI64 row) {
-    int64_t features[MOST_FEATURES], total = 0;
-    int64_t count = row.len < MOST_FEATURES ? row.len : MOST_FEATURES;
-    memcpy(features, row.items, 8 * count);
-    memset(features + count, 0, 8 * (MOST_FEATURES - count));
-    for (int64_t first = 0; first + 4 * TREE_CELLS <= cells.len; first += 4 * TREE_CELLS) {
+HELPER void find_leaves(int count, const int32_t *trees, VecI64 row, int64_t *nodes) {
+    for (int i = 0; i < count; i++) nodes[i] = 1;
+    for (int depth = 0; depth < TREE_DEPTH; depth++)
+#pragma GCC unroll 8
+        for (int i = 0; i < count; i++) {
+            int64_t cell = trees[i * TREE_CELLS + nodes[i]], feature = cell & 0xFF;
+            nodes[i] = 2 * nodes[i] + (row.items[feature < row.len ? feature : 0] > cell >> 8);
+        }
+}
+
+LARGE_PRIMITIVE int64_t model__sum_leaves(PyObject *cells, int64_t bound, VecI64 row) {
+    const int32_t *trees = (const int32_t *)BYTES(cells);
+    int64_t left = row.len ? SIZE(cells) / (4 * TREE_CELLS) : 0, total = 0, nodes[8];
+    for (; left >= 4; left -= 8, trees += 8 * TREE_CELLS) {
+        if (left >= 8) find_leaves(8, trees, row, nodes);
+        else find_leaves(4, trees, row, nodes);
+        for (int i = 0; i < (left >= 8 ? 8 : 4); i++) {
+            if (i % 4 == 0 && (total <= -bound || total >= bound)) return total;
+            total += trees[i * TREE_CELLS + nodes[i]];
+        }
         if (total <= -bound || total >= bound) break;
-        const int64_t *trees = cells.items + first;
-        int64_t nodes[4] = {1, 1, 1, 1};
-        for (int depth = 0; depth < TREE_DEPTH; depth++)
-            for (int i = 0; i < 4; i++) {
-                int64_t cell = trees[i * TREE_CELLS + nodes[i]];
-                nodes[i] = 2 * nodes[i] + (features[cell & 0xFF] > cell >> 8);
-            }
-        for (int i = 0; i < 4; i++) total += trees[i * TREE_CELLS + nodes[i]];
     }
     return total;
 }

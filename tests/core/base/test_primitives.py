@@ -5,6 +5,7 @@ import importlib.util
 import inspect
 import random
 import re
+import struct
 from pathlib import Path
 
 import pytest
@@ -113,7 +114,8 @@ def test_text_of_each_width_is_encoded_alike():
 def test_trees_are_walked_alike():
     compiled, definition = twins("model", "sum_leaves")
     chance = random.Random(0)
-    cells = vec[i64]([chance.randint(-3, 3) << 8 | chance.randrange(90) for _ in range(5 * 256)])
+    numbers = [chance.randint(-3, 3) << 8 | chance.randrange(90) for _ in range(5 * 256)]
+    cells = struct.pack(f"<{len(numbers)}i", *numbers)
     for bound in range(0, 5000, 10):
         row = vec[i64]([chance.randint(-4, 4) for _ in range(90)])
         assert compiled(cells, bound, row) == definition(cells, bound, row)

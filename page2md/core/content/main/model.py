@@ -39,37 +39,28 @@ def slot_of(hashed: i64) -> i64:
     return ((hashed ^ hashed >> 27) & 0x7FFFFFFF) * 0x9E3779B1 >> 20 & SLOTS - 1
 
 
-def sum_leaves(cells: vec[i64], bound: i64, row: vec[i64]) -> i64:
-    """The sum of the leaves that the row reaches, or of as many as take it past the bound."""
+def sum_leaves(cells: bytes, bound: i64, row: vec[i64]) -> i64:
+    """The sum of the leaves that the row reaches, or of as many as take it past the bound.
+
+    A primitive. The bound is checked after every fourth tree.
+    """
     total: i64 = 0
-    first: i64 = 0
-    while first < len(cells) and -bound < total < bound:
-        # Four trees at a time, and no branches, so that the processor overlaps their steps.
-        second, third = first + TREE_CELLS, first + 2 * TREE_CELLS
-        fourth = first + 3 * TREE_CELLS
-        a: i64 = 1
-        b: i64 = 1
-        c: i64 = 1
-        d: i64 = 1
-        while a < TREE_CELLS // 2:
-            cell = cells[first + a]
-            a = 2 * a - ((cell >> 8) - row[cell & 0xFF] >> 63)
-            cell = cells[second + b]
-            b = 2 * b - ((cell >> 8) - row[cell & 0xFF] >> 63)
-            cell = cells[third + c]
-            c = 2 * c - ((cell >> 8) - row[cell & 0xFF] >> 63)
-            cell = cells[fourth + d]
-            d = 2 * d - ((cell >> 8) - row[cell & 0xFF] >> 63)
-        total += cells[first + a] + cells[second + b] + cells[third + c] + cells[fourth + d]
-        first += 4 * TREE_CELLS
+    for tree in range(i64(len(cells)) // (4 * TREE_CELLS)):
+        if tree % 4 == 0 and not -bound < total < bound:
+            break
+        node: i64 = 1
+        while node < TREE_CELLS // 2:
+            cell = i64(read_i32_le(cells, 4 * (tree * TREE_CELLS + node)))
+            node = 2 * node - ((cell >> 8) - row[cell & 0xFF] >> 63)  # with no branch to foretell
+        total += i64(read_i32_le(cells, 4 * (tree * TREE_CELLS + node)))
     return total
 
 
 @final
 class Forest:
-    def __init__(self, data: bytes) -> None:
-        """`data` has the cells, as little-endian integers of 32 bits."""
-        self._cells: Final = vec[i64]([i64(read_i32_le(data, at)) for at in range(0, len(data), 4)])
+    def __init__(self, cells: bytes) -> None:
+        """Each cell is a little-endian integer of 32 bits."""
+        self._cells: Final = cells
 
     def logit(self, row: vec[i64]) -> i64:
         return sum_leaves(self._cells, 1 << 40, row) >> LEAF_SHIFT
