@@ -25,12 +25,16 @@ from page2md.core.base.chars import (
 )
 
 _LONGEST_NAME: Final = 34  # of a character reference or a tag, with its punctuation
-_MAY_BEGIN_SPAN: Final = bytes([byte in b"\\&`![*~$<" for byte in range(128)])
+_SIGNS: Final = "\\&`![*~$<"  # that may begin a span
+_MAY_BEGIN_SPAN: Final = bytes([chr(code) in _SIGNS for code in range(128)])
 
 
 def span_around(text: str, cut: i64, is_literal: bool) -> tuple[i64, i64]:
     """The start and end of the outermost span, or literal, that `cut` is in; else `cut` twice."""
-    at: i64 = 0
+    at = cut
+    for sign in _SIGNS:  # plain text is passed much sooner by searching
+        found: i64 = text.find(sign, 0, at)
+        at = at if found < 0 else found
     while at < cut:
         code: i64 = ord(text[at])
         if code >= 128 or not _MAY_BEGIN_SPAN[code]:

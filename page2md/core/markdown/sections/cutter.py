@@ -67,7 +67,7 @@ class Cutter:
         self._has_ended = True
         if self._is_code:
             self._text = self._text.removesuffix("\n" + self._fence)
-        elif self.is_first:  # so that any backticks which are left open a span of code
+        elif self.is_first and "`" in self._text:  # so that those which are left open a span
             rest = _TICKS.sub(_escaped_if_alone, self._text[self._start :])
             self._text, self._start = rest, 0
 

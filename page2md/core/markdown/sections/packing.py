@@ -42,7 +42,7 @@ class Packer:
 
     def add(self, block: Block) -> None:
         self._blocks.append(block)
-        self._size += len(block.markdown) + 1
+        self._size += _least_size(block)
         if self._size > self._most_size:
             self._pack(self._most_size // 2)
 
@@ -83,7 +83,7 @@ class Packer:
         self._blocks = blocks
         self._size = 0
         for block in blocks:
-            self._size += len(block.markdown) + 1
+            self._size += _least_size(block)
 
     def _take_last_leads(self) -> list[Block]:
         blocks = self._blocks
@@ -227,6 +227,12 @@ class Packer:
                 self._author = block
         if text:
             self._writer.write(text[:-1])
+
+
+def _least_size(block: Block) -> i64:
+    """In bytes, once it is laid out: each frame takes at least two."""
+    indent = i64(0) if block.frame is None else 2 * block.frame.depth
+    return len(block.markdown) + 1 + indent
 
 
 def with_markdown(first: Block, markdown: bytes) -> Block:
