@@ -240,3 +240,22 @@ def test_a_message_names_the_keyword_or_the_flag():
     assert with_flags(str(refusal.value)).startswith("--base-url must be")
     advice = 'pass `allow_hosts=["a.b"]`, `render="auto"` or `include_hidden=True`'
     assert with_flags(advice) == "pass --allow-host a.b, --render auto or --include-hidden"
+
+
+@pytest.mark.parametrize("front_matter", [False, True])
+@pytest.mark.parametrize(
+    "html",
+    [
+        b"",
+        b"<title>Tides</title><script></script>",
+        "<title>Tides</title><p>caf\u00e9\r\n\U0001f30a\r".encode(),
+        b"<meta charset=latin1><p>caf\xe9",
+        b"<p>cut \xe2\x80",
+        "<p>caf\u00e9".encode("utf-16"),
+        "<meta charset=iso-2022-jp><p>\u6f6e".encode("iso2022_jp"),
+    ],
+)
+def test_a_whole_page_gives_what_its_chunks_give(html, front_matter):
+    chunks = [html[at : at + 1] for at in range(len(html))]
+    whole = page2md.convert(html, front_matter=front_matter)
+    assert whole == page2md.convert(chunks, front_matter=front_matter)

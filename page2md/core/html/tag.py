@@ -47,6 +47,7 @@ IMPLIED: Final = 8  # the page has no start tag at this place
 UNPLACED_SEGMENT: Final = 16  # React content that no call moved: shown, though marked hidden
 ENDS_ITSELF: Final = 32  # an HTML element that its `/>` ends: see `xhtml`
 IN_POSSIBLE_HOST: Final = 64  # a template in an element that can have a shadow root
+UNFOLDED_FRAME: Final = 128  # an `iframe`, which is named `div` now that its page is in it
 
 # An index has the start and end of each attribute's value, by its number, and then these.
 _PRESENT: Final = 2 * attrs.COUNT

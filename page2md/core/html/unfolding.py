@@ -15,7 +15,7 @@ from page2md.core.html.events import EventFilter, EventSink
 from page2md.core.html.frames import FrameBody, feed_long_srcdoc, srcdoc_of
 from page2md.core.html.shadow import Host, is_shadow_root
 from page2md.core.html.stack import MAX_DEPTH
-from page2md.core.html.tag import Tag
+from page2md.core.html.tag import UNFOLDED_FRAME, Tag
 from page2md.core.html.tokenizer import Tokenizer
 from page2md.core.html.traits import RAW, traits_of
 from page2md.errors import WarningLog
@@ -124,6 +124,7 @@ class Unfolder(EventSink):
     def _unfold_frame(self, tag: Tag, srcdoc: bytes) -> None:
         """The frame becomes a `div` with the same attributes, so that a hidden one stays hidden."""
         tag.name = tags.DIV
+        tag.flags |= UNFOLDED_FRAME
         self._target.open(tag)
         tag.name = tags.IFRAME
         self._is_in_frame = True

@@ -12,8 +12,8 @@ from mypy_extensions import i64
 from page2md.core.base.chars import AMPERSAND, NUL
 from page2md.core.base.spans import find_either, skip_space, skip_word
 from page2md.core.base.word_table import hash_span
-from page2md.core.html import attrs
-from page2md.core.html.tag import Tag
+from page2md.core.html import attrs, tags
+from page2md.core.html.tag import UNFOLDED_FRAME, Tag
 from page2md.core.selection.compound import Compound
 from page2md.core.selection.selectors import Selector
 
@@ -42,7 +42,7 @@ class Matcher:
 
     def open(self, tag: Tag) -> bool:
         """Whether this element matches."""
-        self._count(tag.name)
+        self._count(_written_name(tag))
         self._try_group(0, tag)
         if len(self._tried) > 1:
             if tag.has(attrs.ID):
@@ -103,7 +103,7 @@ class Matcher:
                 self._matched.append(compound)
 
     def _matches(self, compound: Compound, tag: Tag) -> bool:
-        if compound.name and compound.name != tag.name:
+        if compound.name and compound.name != _written_name(tag):
             return False
         if compound.ancestor >= 0:
             depth = self._innermost[compound.ancestor]
@@ -122,3 +122,7 @@ class Matcher:
 
     def _matches_any(self, choices: list[Compound], tag: Tag) -> bool:
         return any(self._matches(choice, tag) for choice in choices)
+
+
+def _written_name(tag: Tag) -> i64:
+    return i64(tags.IFRAME) if tag.flags & UNFOLDED_FRAME else tag.name

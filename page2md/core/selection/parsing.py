@@ -46,7 +46,7 @@ class SelectorParser:
         try:
             selectors = css.parse(self._with_negations_split())
         except css.SelectorError as error:
-            self._fail(f"is not a valid CSS selector ({error})")
+            self._fail(f"is not a valid CSS selector, or not a supported one ({error})")
         for selector in selectors:
             if pseudo := selector.pseudo_element:
                 self._refuse(f"::{pseudo if isinstance(pseudo, str) else pseudo.name}")

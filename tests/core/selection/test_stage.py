@@ -105,3 +105,10 @@ def test_matches_come_out_before_the_page_ends():
 def test_a_selector_is_refused_before_any_input(option):
     with pytest.raises(page2md.OptionError, match=rf"{option}: .*:last-child"):
         page2md.Converter(**{option: "li:last-child"})
+
+
+def test_a_frame_with_its_page_in_it_is_matched_as_a_frame():
+    html = "<div>a</div><iframe srcdoc='<p>b'></iframe><div>c</div>"
+    assert convert(html, exclude="iframe") == "a\n\nc"
+    assert convert(html, select="iframe > p") == "b"
+    assert convert(html, select="div:nth-of-type(2)") == "c"
