@@ -23,8 +23,16 @@ def test_only_objects_with_no_gc_header_lose_the_trashcan():
     assert source == TRACKED + plain + TRACKED
 
 
+def test_only_the_check_of_an_index_is_marked_likely():
+    check = "    r1 = (uint64_t)at < (uint64_t)r0;\n    if (r1) goto L2;\n"
+    other = "    r3 = at < r0;\n    if (r3) goto L4;\n"
+    marked = check.replace("if (r1)", "if (likely(r1))")
+    assert edits["with_likely_indexes"](check + other) == marked + other
+
+
 @pytest.mark.parametrize(
-    "edit", ["with_safe_deallocators", "split", "without_tracebacks", "without_python_header"]
+    "edit",
+    [name for name in edits if name.startswith("with") and name != "with_header"] + ["split"],
 )
 def test_an_edit_that_matches_nothing_fails(edit):
     with pytest.raises(edits["StaleEditError"]):

@@ -18,6 +18,7 @@ from page2md.core.collectors.place import (
     TEMPLATE,
     UNREAD,
     Collector,
+    Follower,
     Place,
 )
 from page2md.core.collectors.positions import Screen
@@ -67,8 +68,8 @@ class Dispatcher(EventFilter):
         self.awaits_scope = False
         self._place: Final = Place()
         self._outer = vec[i64]([0, 0])  # for each depth: `within`, and the element's name
-        self._collectors: Final[list[Collector]] = []
-        self._seeing_all: Final[list[Collector]] = []
+        self._collectors = vec[Collector]()
+        self._seeing_all = vec[Collector]()
         self._by_name: Final = zeros(tags.COUNT)  # bit n: collector n wants such elements
         self._attributes_of = vec[i64]()  # what each collector wants
         self._attributes: i64 = 0
@@ -101,7 +102,7 @@ class Dispatcher(EventFilter):
         self._screen = screen
 
     def report(self, facts: Facts) -> None:
-        for collector in self._collectors + self._seeing_all:
+        for collector in [*self._collectors, *self._seeing_all]:
             collector.report(facts)
             facts.truncated += [quota.name for quota in collector.quotas if quota.is_cut]
 
@@ -156,18 +157,18 @@ class Dispatcher(EventFilter):
         self.sink.end_early(levels_up)
 
     def finish(self) -> None:
-        self._place.followers.clear()  # some refer back to the place
+        self._place.followers = vec[Follower]()  # some refer back to the place
         self.sink.finish()
 
     def _add(self, collector: Collector) -> None:
         if collector.sees_all:
-            self._seeing_all.append(collector)
+            self._seeing_all = append(self._seeing_all, collector)
             return
         for name in collector.elements:
             self._by_name[name] |= i64(1) << len(self._collectors)
         self._attributes |= collector.attributes
         self._attributes_of = append(self._attributes_of, collector.attributes)
-        self._collectors.append(collector)
+        self._collectors = append(self._collectors, collector)
 
     def _enter(self, tag: Tag, place: Place) -> None:
         name = tag.name if tag.name < tags.COUNT else i64(CUSTOM)
@@ -206,7 +207,8 @@ class Dispatcher(EventFilter):
     def _enter_scope(self, place: Place) -> None:
         if self.awaits_scope:
             self.awaits_scope = False
-            self._collectors[: len(self._in_scope)] = self._in_scope
+            for index, collector in enumerate(self._in_scope):
+                self._collectors[index] = collector
             for depth in range(place.depth):
                 self._outer[2 * depth] &= ~SCOPE
         elif place.within & SCOPE:

@@ -7,6 +7,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from page2md.core.base.buffers import Quota
+from page2md.core.base.spans import find_text
 from page2md.core.collectors.addresses import Addresses, is_download
 from page2md.core.collectors.place import HIDDEN, Collector, Place, TextOf, optional, value_size
 from page2md.core.html import attrs, tags
@@ -84,12 +85,8 @@ class LinkCollector(Collector):
 
 
 def _asks_for_download(tag: Tag) -> bool:
-    others = tag.attribute_count  # than those that `attrs` names
-    present = tag.present >> 1
-    while present:
-        present &= present - 1
-        others -= 1
-    return others > 0 and tag.find(b"download") is not None
+    may_ask = find_text(tag.source, b"download", tag.name_end, tag.end, True) < tag.end
+    return may_ask and tag.find(b"download") is not None
 
 
 def _size_of_details(tag: Tag) -> i64:

@@ -6,7 +6,7 @@ from librt.strings import BytesWriter
 from mypy_extensions import i64
 
 from page2md.core.base.buffers import Quota
-from page2md.core.base.chars import DOT, HASH
+from page2md.core.base.chars import DOT, HASH, lowered
 from page2md.core.base.spans import copy_span, skip_space, skip_word
 from page2md.core.collectors.addresses import Addresses, UrlList
 from page2md.core.collectors.image_list import fetched_address
@@ -67,7 +67,9 @@ class StyleCollector(Collector):
 
 
 def _loads_style_sheet(tag: Tag) -> bool:
-    rel = tag.value(attrs.REL).lower().split()
+    if not (tag.mentions(attrs.REL, b"stylesheet") or tag.mentions(attrs.REL, b"preload")):
+        return False
+    rel = lowered(tag.value(attrs.REL)).split()
     return b"stylesheet" in rel or (
         b"preload" in rel and (tag.find(b"as") or b"").lower() == b"style"
     )

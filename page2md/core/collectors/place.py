@@ -2,6 +2,7 @@
 
 from typing import Any, Final, final
 
+from librt.vecs import append, pop, vec
 from mypy_extensions import i64
 
 from page2md.core.base.buffers import MAX_TEXT, CollapsedText, Quota, RawText
@@ -48,17 +49,18 @@ class Place:
         self.parent: i64 = 0  # the name of the parent of the element being opened
         self.boundaries: i64 = 0  # how many starts and ends of blocks have passed
         self.marks_hidden = False
-        self.followers: Final[list[Follower]] = []
+        self.followers = vec[Follower]()  # unlike a list's, its items need no check of their type
         self.followed_depth: i64 = -1  # that of the last of them
 
     def follow(self, follower: Follower) -> None:
         """Follow the element being opened."""
         follower.depth = self.followed_depth = self.depth
-        self.followers.append(follower)
+        self.followers = append(self.followers, follower)
 
-    def unfollow(self, index: int) -> None:
-        self.followers.pop(index).end()
-        self.followed_depth = self.followers[-1].depth if self.followers else i64(-1)
+    def unfollow(self, index: i64) -> None:
+        self.followers, follower = pop(self.followers, index)
+        follower.end()
+        self.followed_depth = self.followers[-1].depth if len(self.followers) > 0 else i64(-1)
 
     def hidden_mark(self) -> bool | None:
         return self.within & HIDDEN != 0 if self.marks_hidden else None

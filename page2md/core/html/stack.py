@@ -10,8 +10,8 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from page2md.core.base.chars import lowered
 from page2md.core.base.numbers import zeros
+from page2md.core.base.spans import find_text
 from page2md.core.html import attrs, tags
 from page2md.core.html.events import EventSink
 from page2md.core.html.formatting import Formatting
@@ -238,8 +238,8 @@ class OpenElements:
 
 
 def _may_embed(tag: Tag) -> bool:
-    source = lowered(tag.source[tag.name_end : tag.end])
-    return b"srcdoc" in source or b"shadow" in source
+    word = b"srcdoc" if tag.name == tags.IFRAME else b"shadow"
+    return find_text(tag.source, word, tag.name_end, tag.end, True) < tag.end
 
 
 def _count_slot(name: i64) -> i64:
