@@ -3,6 +3,7 @@
 `hatch_build.py` runs this in a copy of the package. docs/building.md lists its settings.
 """
 
+import ctypes
 import importlib
 import os
 import platform
@@ -109,11 +110,13 @@ class BuildCore(build_ext):
             self._link(PROFILED)
 
     def _can_profile(self) -> bool:
+        """Whether the compiler is GCC, and what it builds can run here."""
         Path("gcc.c").write_text("#ifdef __clang__\n#error\n#endif\nvoid probe(void) {}\n")
         try:
             objects = [self._compile("gcc.c", COUNTING)]
             self.compiler.link_shared_object(objects, "gcc.so", extra_postargs=COUNTING)
-        except CCompilerError:
+            ctypes.CDLL("./gcc.so")
+        except (CCompilerError, OSError):
             return False
         return True
 
