@@ -40,10 +40,10 @@ INLINING = [
     "-fno-plt",
 ]
 
-# Two builds take no longer than one, because the linker spreads their work over all cores.
+# The linker spreads the work over all cores, which makes up for building twice.
 _ON_ALL_CORES = ["-flto=auto", "-fno-schedule-insns2"]
-PROFILED = ["-fprofile-use", "-Werror=missing-profile", "--param=hot-bb-count-ws-permille=999"]
-PROFILED += _ON_ALL_CORES
+PROFILED = ["-fprofile-use", "--param=hot-bb-count-ws-permille=999", *_ON_ALL_CORES]
+PROFILED += ["-Wno-error=coverage-mismatch"]  # a function whose counts do not fit does without
 # The build that counts must begin as the profiled one does, but needs none of the later passes.
 _LATER_PASSES = """ipa-cp inline-functions-called-once tree-pre code-hoisting tree-dominator-opts
     tree-loop-optimize tree-vectorize gcse cse-follow-jumps rerun-cse-after-loop dse
@@ -106,6 +106,8 @@ class BuildCore(build_ext):
             self.copy_extensions_to_source()
             here = {**os.environ, "PYTHONPATH": os.getcwd(), "PYTHONHASHSEED": "0"}
             subprocess.run([sys.executable, str(TRAINING)], env=here, check=True)
+            if not any(Path(self.build_temp).rglob("__native__core.gcda")):
+                sys.exit("the training left no profile; set PAGE2MD_PGO=0")
             self._compile(work, [*INLINING, *PROFILED])
             self._link(PROFILED)
 
