@@ -6,7 +6,7 @@ from mypy_extensions import i64
 
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import FALLBACKS
-from page2md.core.content.main import cards, comments, leftovers, titles, units
+from page2md.core.content.main import cards, comments, leftovers, teasers, titles, units
 from page2md.core.content.main.containers import Container
 from page2md.core.content.main.labelling import label
 from page2md.core.content.main.model import CERTAIN, Model
@@ -70,6 +70,8 @@ class Judge:
                 titles.keep_header(survey)
                 titles.keep_summary(survey)
             titles.keep_title(survey)
+        if not is_manual and self._posts == _UNKNOWN and self._is_first and is_last:
+            teasers.keep_if_content(survey)
         if not is_manual and self._posts != _THREAD and self._is_first and is_last:
             leftovers.drop_second_layout(survey)
         units.join_units(survey, region)
