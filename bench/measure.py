@@ -7,12 +7,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from peers import MDREAM, URL, converter
+from peers import MDREAM, URL, Convert, converter
 
+_PAGES_A_TURN = 30
 _SECTION = (
     "<section><h2>Part {n}</h2><p>A sentence of plain prose, <em>stressed</em> here, with"
     ' <a href="/notes/{n}">a link</a>, some <code>code()</code> and <strong>bold words</strong>,'
@@ -67,26 +70,17 @@ def article(size: int) -> Iterator[bytes]:
 
 
 def run_tools(tools: Sequence[str], pages: list[Sample], rounds: int) -> dict[str, list[Result]]:
-    """The tools take turns, and each page counts at its best, so that noise favours none."""
-    results = {tool: [Result() for _ in pages] for tool in tools}
-    converters = {tool: converter(tool) for tool in tools if not tool.startswith("mdream")}
-    for _ in range(rounds):
-        for tool, convert in converters.items():
-            for page, result in zip(pages, results[tool], strict=True):
-                # A new str each time: Python caches the UTF-8 of one that C code has read.
-                html = page.html.decode(errors="replace") if tool.endswith("/str") else page.html
-                start = time.perf_counter()
-                try:
-                    markdown = convert(html, page.url)
-                except Exception:
-                    if tool.startswith("page2md"):
-                        raise
-                    markdown = None
-                result.seconds = min(result.seconds, time.perf_counter() - start)
-                result.markdown = markdown
-    for tool in results.keys() - converters.keys():
-        results[tool] = _run_mdream(tool.split("/")[1], pages, rounds)
-    return results
+    """The tools take short turns, and each page counts at its best, so that noise favours none."""
+    best = {tool: [Result() for _ in pages] for tool in tools}
+    with ExitStack() as resources:
+        timers = {tool: resources.enter_context(_timer(tool)) for tool in tools}
+        for start in [*range(0, len(pages), _PAGES_A_TURN)] * rounds:
+            turn = pages[start : start + _PAGES_A_TURN]
+            for tool, timer in timers.items():
+                for number, result in enumerate(timer(turn), start):
+                    if result.seconds < best[tool][number].seconds:
+                        best[tool][number] = result
+    return best
 
 
 def node_version() -> int:
@@ -114,15 +108,40 @@ def verdict(what: str, figure: float, at_least: float = 0, at_most: float = 0) -
     print(f"  {what}: {figure:.2f} (goal: {goal}){'' if is_met else '  MISSED'}")
 
 
-def _run_mdream(mode: str, pages: list[Sample], rounds: int) -> list[Result]:
-    with tempfile.TemporaryDirectory() as folder:
-        entries = []
-        for number, page in enumerate(pages):
-            file = Path(folder, f"{number}.html")
-            file.write_bytes(page.html)
-            entries.append({"file": str(file), "url": page.url})
-        manifest = Path(folder, "pages.json")
-        manifest.write_text(json.dumps(entries))
-        command = ["node", str(MDREAM), mode, "time", str(manifest), str(rounds)]
-        lines = subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()
-    return [Result(**json.loads(line)) for line in lines]
+@contextmanager
+def _timer(tool: str) -> Iterator[Callable[[list[Sample]], list[Result]]]:
+    name, mode = tool.split("/")
+    if name != "mdream":
+        convert = converter(tool)
+        yield lambda pages: [_time(tool, convert, page) for page in pages]
+        return
+    command, pipe = ["node", str(MDREAM), mode, "time"], subprocess.PIPE
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8") as node,
+    ):
+        yield partial(_time_in_node, node, Path(folder))
+
+
+def _time(tool: str, convert: Convert, page: Sample) -> Result:
+    # A new copy each time, as just read. Python also caches the UTF-8 of a str that C has read.
+    is_str = tool.endswith("/str")
+    html = page.html.decode(errors="replace") if is_str else bytes(memoryview(page.html))
+    start = time.perf_counter()
+    try:
+        markdown = convert(html, page.url)
+    except Exception:
+        if tool.startswith("page2md"):
+            raise
+        markdown = None
+    return Result(time.perf_counter() - start, markdown)
+
+
+def _time_in_node(node: subprocess.Popen[str], folder: Path, pages: list[Sample]) -> list[Result]:
+    assert node.stdin and node.stdout
+    entries = []
+    for number, page in enumerate(pages):
+        (file := folder / f"{number}.html").write_bytes(page.html)
+        entries.append({"file": str(file), "url": page.url})
+    print(json.dumps(entries), file=node.stdin, flush=True)
+    return [Result(**each) for each in json.loads(node.stdout.readline())]
