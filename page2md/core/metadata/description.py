@@ -63,9 +63,8 @@ def _first(values: list[str]) -> str:
 
 
 def _description(evidence: Evidence) -> str:
-    return evidence.metadata.first(meta_names.DESCRIPTION) or _first(
-        evidence.declared.stated("description")
-    )
+    in_head = evidence.metadata.first(meta_names.DESCRIPTION)
+    return in_head or _first(evidence.declared.stated("description"))
 
 
 def _license(evidence: Evidence) -> str:

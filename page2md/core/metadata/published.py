@@ -145,10 +145,9 @@ def _choose(evidence: Evidence, shown: _Shown) -> str:
         return shown.beside if shown.beside.startswith(in_address) else in_address
     vague = evidence.metadata.firsts(meta_names.ANY_DATE)
     day = shown.declared or shown.beside or _first_day(evidence, vague) or shown.labelled
-    for value in evidence.metadata.firsts(meta_names.DATE) + evidence.declared.stated(
-        "datePublished"
-    ):
-        day = day or declared_date(value, evidence.declared.language)  # a year, or a month
+    declared = evidence.declared
+    for value in evidence.metadata.firsts(meta_names.DATE) + declared.stated("datePublished"):
+        day = day or declared_date(value, declared.language)  # a year, or a month
     return day
 
 

@@ -34,18 +34,15 @@ def _from_headline(evidence: Evidence, heading: PageHeading) -> str:
     """
     parts, sites = heading.parts, evidence.site_keys
     if len(parts) > 1:
-        titles = [
-            without_site(key, sites) for key in evidence.declared.title_keys
-        ] + evidence.declared.title_keys
+        declared = evidence.declared
+        titles = [without_site(key, sites) for key in declared.title_keys] + declared.title_keys
         for cut in range(1, len(parts)):
             for rest in (parts[cut:], parts[:cut]):
                 text = " ".join("".join(rest).split())
                 if 3 * len(text) > len(heading.text) and key_of(text) in titles:
                     return text
         if heading.key in titles:  # the head has the punctuation that a style sheet adds here
-            title = evidence.declared.titles[
-                titles.index(heading.key) % len(evidence.declared.titles)
-            ]
+            title = declared.titles[titles.index(heading.key) % len(declared.titles)]
             if key_of(shortened := _without_site(title, sites)) == heading.key:
                 return shortened
     ends_in_site = any(heading.key.endswith(site) for site in sites)
