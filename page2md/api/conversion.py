@@ -218,7 +218,7 @@ class Conversion:
         return PageInfo(**self._fields(self._description()))
 
     def _fields(self, description: dict[str, str]) -> dict[str, Any]:
-        """Those of `PageInfo`."""
+        """The arguments that `PageInfo` and `Page` share."""
         context, is_done = self.context, self._state == _DONE
         return {
             "title": description.get("title"),
