@@ -137,11 +137,10 @@ def test_no_worker_outlives_the_parent(start, warc, blow, status):
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_a_page_past_its_time_is_an_error_and_the_run_goes_on(warc, jobs):
-    """Time is up for a page that is slower than 50 MB/s, or 2.5 MB/s if it is interpreted."""
-    slow = warc.record(gzip.compress(b"<i><b>x</i>" * 100_000) * 99, Content_Encoding="gzip")
-    quick = warc.record(warc.html(0) + b"<!--" + b" " * 20_000_000)
-    Path("a.warc").write_bytes(slow + quick)
-    first, second = page2md.convert_many("a.warc", jobs, page_timeout=0.02)
+    """Its seconds go into a gzip member for each byte, so a faster converter cannot save it."""
+    slow = warc.record(gzip.compress(b"x") * 900_000, Content_Encoding="gzip")
+    Path("a.warc").write_bytes(slow + warc.record(warc.html(0)))
+    first, second = page2md.convert_many("a.warc", jobs, page_timeout=0.1)
     assert first["error"].endswith("the page took too long to convert; raise `page_timeout`")
     assert second["title"] == "Page 0"
 
