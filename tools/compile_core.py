@@ -82,6 +82,13 @@ def edit_c(library: Extension, shims: list[Extension]) -> None:
     path.write_text(source, "utf-8")
 
 
+def train() -> None:
+    """pip hands the build its dependencies through PYTHONPATH, so that has to stay."""
+    path = os.pathsep.join(filter(None, [os.getcwd(), os.environ.get("PYTHONPATH")]))
+    environment = {**os.environ, "PYTHONPATH": path, "PYTHONHASHSEED": "0"}
+    subprocess.run([sys.executable, str(TRAINING)], env=environment, check=True)
+
+
 class BuildCore(build_ext):
     """Compiles the library, which comes first, and the shims side by side.
 
@@ -104,8 +111,7 @@ class BuildCore(build_ext):
         self._link(flags)
         if is_profiled:
             self.copy_extensions_to_source()
-            here = {**os.environ, "PYTHONPATH": os.getcwd(), "PYTHONHASHSEED": "0"}
-            subprocess.run([sys.executable, str(TRAINING)], env=here, check=True)
+            train()
             if not any(Path(self.build_temp).rglob("__native__core.gcda")):
                 sys.exit("the training left no profile; set PAGE2MD_PGO=0")
             self._compile(work, [*INLINING, *PROFILED])
