@@ -116,7 +116,8 @@ class HtmlElement:
         if tag.has(attrs.ROLE):
             role = tag.keyword(attrs.ROLE)
             found = lexicon.roles.get(role)
-            if name == tags.DIV or name == tags.SPAN or name == tags.P or name >= tags.COUNT:
+            is_generic = name == tags.DIV or name == tags.SPAN or name == tags.P
+            if is_generic or name >= tags.COUNT or (name == tags.A and not tag.has(attrs.HREF)):
                 native = _NATIVE_NAMES.get(role)
                 found |= lexicon.native[native]
         if name < tags.COUNT:

@@ -32,13 +32,17 @@ _ADVERT_LABELS: Final = """
     pubblicità advertentie annonse annons annonce mainos reklama reklam iklan hirdetés Реклама
     реклама 广告 廣告 広告 광고 إعلان विज्ञापन
 """
-_ADVERTS: Final = frozenset([word.encode() for word in _ADVERT_LABELS.split()])
+_LOADING: Final = " loading... loading…"
+_PLACEHOLDERS: Final = frozenset([word.encode() for word in (_ADVERT_LABELS + _LOADING).split()])
 _POINTER_WORDS: Final = """
     read also related more recommended mehr auch lesen lesetipp lire aussi lee lea también leia
     também leggi anche lees ook läs les læs czytaj baca ayrıca Читайте читайте также 関 相 推
 """
 _POINTERS: Final = WordTable(dict.fromkeys(_POINTER_WORDS.split(), 1), first_hash)
-_HOST: Final = re.compile(rb"(?:https?:)?//([^/?#]*)")
+# A host without its subdomains, as `example.org` or `example.co.uk`.
+_SITE: Final = re.compile(
+    rb"(?:https?:)?//(?:[^/?#.]*+\.)*?([^/?#.]*+(?:\.[a-z]{2,3}\.[a-z]{2}|\.[^/?#.]*+)?)(?![^/?#])"
+)
 
 
 def is_paging(candidate: Candidate) -> bool:
@@ -54,19 +58,20 @@ def is_link_bar(candidate: Candidate) -> bool:
 def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: bool) -> None:
     """Lower the logits of menus and adverts' labels, and in a story of pointers to other ones."""
     candidates = survey.outline.candidates
-    is_story = not is_manual and 2 * region.prose > region.size
+    is_mostly_prose = 2 * region.prose > region.size
     headlines: list[int] = []
     for index in range(region.first, region.end):
         candidate = candidates[index]
+        is_story = not is_manual and (is_mostly_prose or survey.is_after_story(index))
         is_repeated_bar = is_link_bar(candidate) and _frames_text(survey, index)
-        if is_repeated_bar or _is_advert_label(candidate) or _is_menu_item(candidate, region):
+        if is_repeated_bar or _is_placeholder(candidate) or _is_menu_item(candidate, region):
             logits[index] = _SURELY_NOT
         elif is_story and _is_marked_label(candidate, region):
             logits[index] -= _TEASER_PENALTY
         elif is_story and candidate.block.links == 1 and candidate.block.kind <= HEADING:
             if _is_pointer(candidate):
                 logits[index] = _SURELY_NOT
-            elif _is_headline(candidate):
+            elif _is_link_to_story(candidate):
                 headlines.append(index)
     if is_manual:
         for group in survey.outline.groups:
@@ -74,8 +79,8 @@ def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: 
                 for index in range(group.first, group.end):
                     logits[index] = _SURELY_NOT
     if len(headlines) > 1:
-        site = _host_of(survey.base) or _site_of(candidates)
-        internal = [n for n in headlines if _host_of(candidates[n].block.first_link) in (b"", site)]
+        site = _site_of(survey.base) or _most_linked_site(candidates)
+        internal = [n for n in headlines if _site_of(candidates[n].block.first_link) in (b"", site)]
         for box in _teaser_boxes(survey, region, internal):
             for index in range(box.first, box.end):
                 logits[index] -= _TEASER_PENALTY
@@ -86,7 +91,7 @@ def _is_side_menu(survey: Survey, group: Group, region: Group) -> bool:
     parent = group.parent
     if group.prose or 2 * group.link_size < group.size or group.end - group.first < _SHORTEST_MENU:
         return False
-    if parent is None or parent.container is group.container or not region.holds(group.first):
+    if parent is None or not group.is_element() or not region.holds(group.first):
         return False
     if survey.prose_before[parent.end] - survey.prose_before[group.end] < group.size:
         return False
@@ -104,11 +109,12 @@ def _frames_text(survey: Survey, index: i64) -> bool:
     return survey.texts.count_like(index) > 1 and (index < _EDGE or index >= count - _EDGE)
 
 
-def _is_advert_label(candidate: Candidate) -> bool:
+def _is_placeholder(candidate: Candidate) -> bool:
+    """The word that stands where a script would set an advert or a widget."""
     block = candidate.block
     if candidate.words > 2 or block.kind != PARAGRAPH or block.frame is not None:
         return False
-    return block.text.strip(b" -").lower() in _ADVERTS
+    return block.text.strip(b" -").lower() in _PLACEHOLDERS
 
 
 def _is_menu_item(candidate: Candidate, region: Group) -> bool:
@@ -137,7 +143,7 @@ def _is_pointer(candidate: Candidate) -> bool:
     return any(_POINTERS.get(words.hashes[index]) for index in range(words.count))
 
 
-def _is_headline(candidate: Candidate) -> bool:
+def _is_link_to_story(candidate: Candidate) -> bool:
     is_whole_link = candidate.link_share > 900 and candidate.size >= _SHORTEST_HEADLINE
     return is_whole_link and candidate.words > 3 and b"#" not in candidate.block.first_link
 
@@ -151,7 +157,7 @@ def _teaser_boxes(survey: Survey, region: Group, headlines: list[int]) -> list[G
             continue
         box: Group | None = None
         group: Group | None = outline.homes[index]
-        while group is not None and 2 * group.size < region.size:
+        while group is not None and _is_beside_text(survey, group, region):
             count = bisect_left(headlines, group.end) - position
             is_led_in = survey.prose_before[index] > survey.prose_before[group.first]
             is_dense = group.size <= count * _LONGEST_TEASER and not is_led_in
@@ -163,20 +169,23 @@ def _teaser_boxes(survey: Survey, region: Group, headlines: list[int]) -> list[G
     return boxes
 
 
+def _is_beside_text(survey: Survey, group: Group, region: Group) -> bool:
+    """A short story is outweighed by the teasers under it."""
+    return 2 * group.size < region.size or survey.is_after_story(group.first)
+
+
 def _has_blurbs(outline: Outline, group: Group, headline: i64) -> bool:
     """Whether the prose is in each teaser's own element, as the rest of the story would not be."""
-    teaser = outline.homes[headline]
-    while teaser.parent is not None and teaser.parent.container is teaser.container:
-        teaser = teaser.parent
+    teaser = outline.element_around(headline, headline)
     return teaser.prose > 0 and teaser.container.depth > group.container.depth
 
 
-def _site_of(candidates: list[Candidate]) -> bytes:
-    """The host that most of the page's first links lead to."""
-    hosts = [_host_of(each.block.first_link) for each in candidates[:12] if each.block.links]
-    return max(hosts, key=hosts.count, default=b"")
+def _most_linked_site(candidates: list[Candidate]) -> bytes:
+    """That which most of the page's first links lead to."""
+    sites = [_site_of(each.block.first_link) for each in candidates[:12] if each.block.links]
+    return max(sites, key=sites.count, default=b"")
 
 
-def _host_of(address: bytes) -> bytes:
-    found = _HOST.match(address)
+def _site_of(address: bytes) -> bytes:
+    found = _SITE.match(address)
     return b"" if found is None else found[1]

@@ -6,10 +6,11 @@ from mypy_extensions import i64
 
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import FALLBACKS
-from page2md.core.content.main import cards, comments, leftovers, teasers, titles, units
+from page2md.core.content.main import comments, copies, leftovers, teasers, titles, units
 from page2md.core.content.main.containers import Container
 from page2md.core.content.main.labelling import label
 from page2md.core.content.main.model import CERTAIN, Model
+from page2md.core.content.main.offers import settle_offers
 from page2md.core.content.main.records import Record
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.thread_writer import ThreadWriter
@@ -60,20 +61,23 @@ class Judge:
                     candidate.verdict = verdicts.REGION
                 elif candidate.container.roles & ~self._region.roles & _AROUND_DOCUMENT:
                     candidate.verdict = verdicts.OUTSIDE
+        is_product = not is_manual and settle_offers(survey, self._is_first)
         if not is_manual:
-            self._settle_posts(survey, self._settle_offers(survey), source)
+            self._settle_posts(survey, is_product, source)
         if survey.census.roles & roles.RECIPE:
             units.keep_ingredients(outline, region)
+        is_page_of_text = not is_manual and self._posts != _THREAD
         if survey.title >= 0 and self._is_first:
-            if not is_manual and self._posts != _THREAD:
+            if is_page_of_text:
                 titles.drop_next_stories(survey)
                 titles.keep_header(survey)
                 titles.keep_summary(survey)
             titles.keep_title(survey)
-        if not is_manual and self._posts == _UNKNOWN and self._is_first and is_last:
-            teasers.keep_if_content(survey)
-        if not is_manual and self._posts != _THREAD and self._is_first and is_last:
-            leftovers.drop_second_layout(survey)
+        if is_page_of_text and self._is_first and is_last:
+            if self._posts == _UNKNOWN and not is_product:
+                teasers.keep_if_content(survey)
+            copies.drop_repetitions(survey)
+            copies.drop_second_layout(survey)
         units.join_units(survey, region)
         leftovers.drop_strays(survey)
         self._is_first = False
@@ -85,22 +89,6 @@ class Judge:
         is_new = self._region is None or not region.is_inside(self._region)
         if is_new and not region.roles & roles.LANDMARKS:
             self._region = region
-
-    def _settle_offers(self, survey: Survey) -> bool:
-        """Return whether the page sells one product."""
-        outline, listings = survey.outline, survey.listings
-        price: i64 = -1
-        if survey.census.prices and survey.title >= 0 and self._is_first:
-            price = cards.find_product_price(outline, survey.title)
-        if price >= 0:
-            cards.keep_price(outline.candidates, price)
-        is_product = price >= 0 and outline.candidates[price].record == 0
-        for listing in listings:
-            is_wanted = listing is listings[0] and cards.is_catalogue(
-                outline, listing, survey.title, is_product
-            )
-            cards.settle_listing(outline.candidates, listing, is_wanted)
-        return is_product
 
     def _settle_posts(self, survey: Survey, is_product: bool, source: str) -> None:
         is_beginning = self._posts == _UNKNOWN and len(survey.posts) > 0

@@ -35,7 +35,7 @@ _LONGEST_STRAY: Final = 200  # characters that may be kept outside the region of
 _STRONGEST: Final = 200
 _SIZE_PER_WEIGHT: Final = 80
 _HEAVIEST: Final = 6
-_DOUBT_BIAS: Final = 290  # for every block but a footer's, if nothing on the page is likely
+_DOUBT_BIAS: Final = 290  # if nothing on the page is likely; not in a footer, or beside a story
 _LARGEST_RECORD: Final = 12  # blocks
 
 
@@ -141,7 +141,9 @@ def _pooled_logits(survey: Survey, bias: i64) -> vec[i64]:
     parts = Tallies(count)
     for index in range(count):
         candidate = candidates[index]
-        logit = candidate.logit + (i64(0) if candidate.container.roles & roles.FOOTER else bias)
+        logit = candidate.logit
+        if not survey.is_beside_story(index) and not candidate.container.roles & roles.FOOTER:
+            logit += bias
         logits[index] = min(max(logit, -_STRONGEST), i64(_STRONGEST))
         if is_in_record(survey, index):
             key = candidate.container.path << 1 | (1 if candidate.is_linked() else 0)
@@ -173,8 +175,7 @@ def is_in_record(survey: Survey, index: i64) -> bool:
         return False
     container = home.container
     is_styled = container.classed_depth == container.depth or container.name == tags.LI
-    is_whole_element = home.parent is not None and home.parent.container is not container
-    return is_styled and is_whole_element and survey.outline.candidates[index].size > 0
+    return is_styled and home.is_element() and survey.outline.candidates[index].size > 0
 
 
 def _label_tree(outline: Outline, logits: vec[i64]) -> None:
@@ -236,7 +237,7 @@ def _region(survey: Survey, is_manual: bool) -> Group:
     if wants_title and outline.candidates[title].container.roles & roles.LANDMARKS:
         wants_title = False
     while region.parent is not None and (
-        region.parent.container is region.container
+        not region.is_element()
         or (wants_title and not region.holds(title))
         or (is_manual and region.kept_size < outline.whole.kept_size - _LONGEST_STRAY)
         or (is_manual and region.parent.container.roles & roles.MAIN != 0)

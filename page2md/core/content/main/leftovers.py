@@ -1,59 +1,13 @@
-"""Drops what the labelling leaves over: copies, and lines with nothing to go with."""
-
-from typing import Final
+"""Drops what the labelling leaves over: pull quotes, and lines with nothing to go with."""
 
 from mypy_extensions import i64
 
-from page2md.core.base.numbers import zeros
 from page2md.core.content import verdicts
 from page2md.core.content.chooser import ARIA_HIDDEN
 from page2md.core.content.main.candidates import Candidate
 from page2md.core.content.main.furniture import is_paging
 from page2md.core.content.main.survey import Survey
-from page2md.core.markdown.blocks import CODE, RULE
-
-_FEWEST_COPIES: Final = 3  # paragraphs in a row; fewer may be meant, as a warning or an answer is
-
-
-def drop_second_layout(survey: Survey) -> None:
-    """Drop a run of prose that the page repeats elsewhere, as for another size of screen."""
-    outline = survey.outline
-    candidates = outline.candidates
-    first_kept = zeros(len(candidates) + 1)  # for each text, one more than the index of a block
-    run: list[Candidate] = []
-    for index in range(i64(len(candidates))):
-        candidate = candidates[index]
-        if candidate.size == 0 or not candidate.is_kept():
-            continue
-        text = survey.texts.kinds[index]
-        original = first_kept[text] - 1
-        if original < 0:
-            first_kept[text] = index + 1
-        elif candidates[index - 1].is_kept() and _is_twin(candidates[index - 1], candidate):
-            candidate.verdict = verdicts.COPY
-        elif candidates[original].block.text == candidate.block.text and (
-            outline.homes[original].container is not outline.homes[index].container
-        ):
-            run.append(candidate)
-            continue
-        if run:
-            _drop_run(run)
-    _drop_run(run)
-
-
-def _is_twin(first: Candidate, second: Candidate) -> bool:
-    """The same sentence twice running, in elements with classes to show one or the other."""
-    container = second.container
-    is_styled = container.classed_depth == container.depth and second.block.kind != CODE
-    return is_styled and second.prose > 0 and first.block.text == second.block.text
-
-
-def _drop_run(copies: list[Candidate]) -> None:
-    texts = {each.fingerprint for each in copies if each.prose and not each.record}
-    if len(texts) >= _FEWEST_COPIES:
-        for candidate in copies:
-            candidate.verdict = verdicts.COPY
-    copies.clear()
+from page2md.core.markdown.blocks import RULE
 
 
 def drop_strays(survey: Survey) -> None:

@@ -48,6 +48,10 @@ class Group:
     def holds(self, index: i64) -> bool:
         return self.first <= index < self.end
 
+    def is_element(self) -> bool:
+        """Whether it is all of an element, and not one heading's section of it."""
+        return self.parent is not None and self.parent.container is not self.container
+
     def take_block(self, candidate: Candidate) -> None:
         self.end += 1
         self.size += candidate.size
@@ -80,6 +84,19 @@ class Outline:
             rank = self._rank_after(index, meeting) if index + 1 < count else i64(0)
             self._place(index, meeting, rank)
         self.groups.append(self.whole)
+
+    def group_around(self, index: i64, other: i64) -> Group:
+        """The innermost that holds both blocks."""
+        group = self.homes[index]
+        while not group.holds(other) and group.parent is not None:
+            group = group.parent
+        return group
+
+    def element_around(self, index: i64, other: i64) -> Group:
+        group = self.group_around(index, other)
+        while not group.is_element() and group.parent is not None:
+            group = group.parent
+        return group
 
     def _rank_after(self, index: i64, meeting: Container) -> i64:
         """Of the group in which a block meets the next: a section of `meeting`, or itself."""

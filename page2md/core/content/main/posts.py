@@ -58,7 +58,7 @@ def find_posts(outline: Outline) -> list[Record]:
         fit = _fit_as_thread(candidates, posts, speech, dates)
         if fit > best_fit:
             best, best_fit = posts, fit
-    best = _with_unsigned(outline, best, all_speech)
+    best = _without_column_heads(candidates, _with_unsigned(outline, best, all_speech), dates)
     for post in best:
         for index in range(post.first, post.end):
             candidates[index].record = records.POST
@@ -197,11 +197,8 @@ def _with_unsigned(outline: Outline, posts: list[Record], speech: Counter) -> li
     signed = Counter(taken, len(candidates))
     found: list[Record] = []
     for group in outline.groups:
-        is_whole_element = (
-            group.parent is not None and group.parent.container is not group.container
-        )
         is_free = signed.inside(group) == 0 and (not found or found[-1].end <= group.first)
-        if is_free and is_whole_element and group.container.shape in shapes:
+        if is_free and group.is_element() and group.container.shape in shapes:
             for index in range(group.first, group.end):
                 candidate = candidates[index]
                 if candidate.size and candidate.container.shape in key_shapes:
@@ -209,6 +206,21 @@ def _with_unsigned(outline: Outline, posts: list[Record], speech: Counter) -> li
                         found.append(Record(index, group))
                     break
     return sorted(posts + found, key=lambda post: post.first)
+
+
+def _without_column_heads(
+    candidates: list[Candidate], posts: list[Record], dates: Counter
+) -> list[Record]:
+    """A row such as `Author | Posts`, above or below dated posts, has their shape."""
+    dated = [post for post in posts if dates.between(post.first, post.end)]
+    if len(dated) < max(len(posts) - 2, 1):
+        return posts
+    return [
+        post
+        for post in posts
+        if dated[0].first <= post.first <= dated[-1].first
+        or any(each.words > 1 or each.block.links for each in candidates[post.first : post.end])
+    ]
 
 
 def _is_signed_below(post: Record, speech: Counter) -> bool:

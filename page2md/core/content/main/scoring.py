@@ -7,6 +7,7 @@ from mypy_extensions import i64
 from page2md.core.content.main.candidates import SHORTEST_PROSE, Candidate
 from page2md.core.content.main.features import Features
 from page2md.core.content.main.model import Model, chance_of
+from page2md.core.content.main.stories import find_story
 from page2md.core.content.main.survey import Survey
 from page2md.core.markdown.blocks import HEADING
 
@@ -32,6 +33,7 @@ def score(survey: Survey, model: Model) -> i64:
             candidate.logit = model.content.rough_logit(features.describe(index))
         candidate.chance = chance_of(candidate.logit)
         last = candidate
+    survey.story = find_story(survey.outline, survey.title)
     return manual_chance
 
 

@@ -11,6 +11,7 @@ from page2md.core.content.main.candidates import Candidate
 from page2md.core.content.main.cards import find_listings
 from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.posts import find_posts
+from page2md.core.content.main.stories import Story
 from page2md.core.content.main.tallies import Tallies
 from page2md.core.content.main.words import HAS_DATE, HAS_PRICE
 from page2md.core.markdown.blocks import CODE, HEADING, TABLE
@@ -87,9 +88,16 @@ class Survey:
         self.core = outline.whole
         self.prose_core = outline.whole
         self.focus = outline.whole
+        self.story: Story | None = None  # looked for once the blocks are scored
         self.posts = find_posts(outline)
         self.posts_expected: i64 = sum([post.expected for post in self.posts])
         self.listings = find_listings(outline)
+
+    def is_beside_story(self, index: i64) -> bool:
+        return self.story is not None and not self.story.element.holds(index)
+
+    def is_after_story(self, index: i64) -> bool:
+        return self.story is not None and index > self.story.last
 
     def complete(self) -> None:
         self._survey_blocks()

@@ -12,9 +12,11 @@ from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.words import HAS_DATE
 from page2md.core.markdown.blocks import HEADING, PARAGRAPH
 
-_FEWEST_TEASERS: Final = 20  # an article seldom has so many under it
+_MANY_TEASERS: Final = 20  # an article seldom has so many under it
 _FEWEST_ALIKE: Final = 6
 _LARGEST_TEASER: Final = 12  # blocks
+_TITLE_REACH: Final = 40
+_PICTURE_REACH: Final = 4
 _BYLINE_REACH: Final = 4
 _LONGEST_INTRODUCTION: Final = 600
 _SHORTEST_HEADING: Final = 8
@@ -23,26 +25,47 @@ _BESIDE_CONTENT: Final = roles.LANDMARKS | roles.COMMENTS
 
 
 def keep_if_content(survey: Survey) -> None:
-    """Keep each teaser's headline and blurb, if they are many and the page has little else."""
-    candidates = survey.outline.candidates
-    teasers = _find_teasers(survey)
-    if len(teasers) < _FEWEST_TEASERS or _follow_a_story(survey, min([t.first for t in teasers])):
+    """Keep each teaser's headline and blurb, if the page has little else or many are kept."""
+    runs = _find_runs(survey)
+    teasers = [teaser for run in runs for teaser in run]
+    if not teasers or _follow_a_story(survey, min([teaser.first for teaser in teasers])):
         return
-    parts = {
+    candidates = survey.outline.candidates
+    are_page = _are_the_page(survey, teasers)
+    for run in runs:
+        kept = [t for t in run if any(candidates[n].is_kept() for n in _parts_of(candidates, [t]))]
+        if are_page or (3 * len(kept) >= len(run) and survey.story is None):
+            for index in _parts_of(candidates, run):
+                if candidates[index].verdict <= verdicts.FURNITURE:
+                    candidates[index].verdict = verdicts.CARD
+
+
+def _are_the_page(survey: Survey, teasers: list[Record]) -> bool:
+    """A few must follow the title closely, with no more than a line of introduction."""
+    candidates = survey.outline.candidates
+    longest = _LONGEST_INTRODUCTION
+    if len(teasers) < _MANY_TEASERS:
+        distance = min([teaser.first for teaser in teasers]) - survey.title
+        if survey.story is not None or distance > _TITLE_REACH:
+            return False
+        longest //= 2
+    parts = _parts_of(candidates, teasers)
+    rest = sum([_own_text(each) for index, each in enumerate(candidates) if index not in parts])
+    return rest <= longest and sum([candidates[index].size for index in parts]) > 2 * rest
+
+
+def _parts_of(candidates: list[Candidate], teasers: list[Record]) -> set[int]:
+    """Their headlines and blurbs."""
+    return {
         index
         for teaser in teasers
         for index in range(teaser.key, teaser.end)
         if index == teaser.key or candidates[index].prose > 0
     }
-    rest = sum([_own_text(each) for index, each in enumerate(candidates) if index not in parts])
-    if rest <= _LONGEST_INTRODUCTION and sum([candidates[n].size for n in parts]) > 2 * rest:
-        for index in parts:
-            if candidates[index].verdict <= verdicts.FURNITURE:
-                candidates[index].verdict = verdicts.CARD
 
 
-def _find_teasers(survey: Survey) -> list[Record]:
-    """Those after the title. None are looked for after a text of some length."""
+def _find_runs(survey: Survey) -> list[list[Record]]:
+    """Teasers that are alike, after the title. None are looked for after a text of some length."""
     candidates = survey.outline.candidates
     by_path: dict[int, list[int]] = {}
     introduction: i64 = 0
@@ -53,12 +76,12 @@ def _find_teasers(survey: Survey) -> list[Record]:
             introduction += _own_text(candidates[index])
             if introduction > _LONGEST_INTRODUCTION:
                 return []
-    teasers: list[Record] = []
+    runs: list[list[Record]] = []
     for headlines in by_path.values():
         if len({candidates[index].block.text for index in headlines}) >= _FEWEST_ALIKE:
             keys = Counter(headlines, len(candidates))
-            teasers += [_teaser_around(survey.outline, index, keys) for index in headlines]
-    return teasers
+            runs.append([_teaser_around(survey.outline, index, keys) for index in headlines])
+    return runs
 
 
 def _follow_a_story(survey: Survey, first: i64) -> bool:
@@ -79,16 +102,19 @@ def _teaser_around(outline: Outline, headline: i64, keys: Counter) -> Record:
 
 
 def _is_headline(candidates: list[Candidate], index: i64) -> bool:
-    """A heading that is a link or stands under a picture, or a long link that is in no list."""
+    """A heading that is a link or has a picture; in no list, a link that is long or has one."""
     candidate = candidates[index]
     block, container = candidate.block, candidate.container
     if candidate.record or container.is_menu or container.roles & _BESIDE_CONTENT:
         return False
     if block.kind == HEADING:
-        has_picture = index > 0 and candidates[index - 1].block.images > 0
+        beside = candidates[max(index - 1, i64(0)) : index + _PICTURE_REACH]
+        has_picture = any(each.block.images for each in beside)
         return candidate.size >= _SHORTEST_HEADING and (candidate.is_linked() or has_picture)
     is_one_link = block.links == 1 and candidate.link_share > 800 and block.frame is None
-    return block.kind == PARAGRAPH and is_one_link and candidate.size >= _SHORTEST_LINK
+    is_under_picture = index > 0 and candidates[index - 1].block.images > 0
+    is_named = candidate.size >= _SHORTEST_LINK or is_under_picture
+    return block.kind == PARAGRAPH and is_one_link and is_named
 
 
 def _own_text(candidate: Candidate) -> i64:

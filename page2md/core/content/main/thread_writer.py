@@ -10,9 +10,10 @@ from mypy_extensions import i64
 from page2md.core.content import roles, verdicts
 from page2md.core.content.chooser import is_h1
 from page2md.core.content.main.bylines import byline_of, name_shape_of
-from page2md.core.content.main.candidates import SENTENCE, Candidate
+from page2md.core.content.main.candidates import LEAD_IN, SENTENCE, Candidate
 from page2md.core.content.main.containers import Container
-from page2md.core.content.main.model import chance_of
+from page2md.core.content.main.model import CERTAIN, chance_of
+from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.posts import BY_CLASS, is_quoted, is_speech, signing_strength
 from page2md.core.content.main.records import Record
 from page2md.core.content.main.replies import Nesting, find_comments_on
@@ -26,6 +27,7 @@ _DEEPEST_BODY: Final = 24  # elements between a block and the body that it is pa
 _OPENING_REACH: Final = 8  # blocks between the first post's text and its signing
 _LONGEST_BUTTON: Final = 30
 _LONGEST_HINT: Final = 200  # such as `Log in to react`, under every post
+_UNLIKELY: Final = 100
 _TEXT_ELEMENTS: Final = (tags.P, tags.LI, tags.UL, tags.OL, tags.PRE)
 
 
@@ -192,6 +194,7 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
     first_body = next((body for body in bodies if body is not None), None)
     # Two members may both say only `Thanks!`.
     longest: i64 = max([e.size for e in candidates[post.first : post.end] if is_speech(e)] + [0])
+    text = _around_kept_prose(survey.outline, post) if first_body is None else None
     for index in range(post.first, post.end):
         candidate = candidates[index]
         body = bodies[index - post.first]
@@ -199,10 +202,12 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
         if candidate.container.nearby_roles & roles.SIGNATURE and body is not candidate.container:
             is_wanted = False
         elif body is not None:
-            is_wanted = not _is_button(candidate, body, survey.texts.count_like(index))
+            is_button = _is_button(candidate, body, survey.texts.count_like(index))
+            is_wanted = not is_button and not _unfolds_quote(survey, index)
         elif first_body is None:
-            is_own = candidate.is_kept() or not is_repeated or candidate.size == longest
-            is_wanted = is_speech(candidate) and is_own
+            is_own = candidate.is_kept() or candidate.size == longest
+            is_apart = candidate.chance < _UNLIKELY and text is not None and not text.holds(index)
+            is_wanted = is_speech(candidate) and (is_own or not (is_repeated or is_apart))
         else:
             is_subject = 2 * candidate.title_words > candidate.words
             is_heading = candidate.block.kind == HEADING and candidate.words > 3 and not is_subject
@@ -213,12 +218,34 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
     return first_body
 
 
+def _around_kept_prose(outline: Outline, post: Record) -> Group | None:
+    blocks = outline.candidates
+    kept = [n for n in range(post.first, post.end) if blocks[n].prose and blocks[n].is_kept()]
+    return outline.element_around(kept[0], kept[-1]) if kept else None
+
+
 def _is_button(candidate: Candidate, body: Container, copies: i64) -> bool:
-    """A short line that occurs just twice has been quoted."""
+    """A short line that occurs just twice has been quoted, and `Tern said:` says from whom."""
+    if is_quoted(candidate) and candidate.ending == LEAD_IN:
+        return False
     is_styled = candidate.container.classed_depth > body.depth
     is_set_apart = (copies > 1 and candidate.is_linked()) or (copies > 2 and is_styled)
     longest = _LONGEST_HINT if copies > 3 and not is_quoted(candidate) else _LONGEST_BUTTON
     return is_set_apart and 0 < candidate.size < longest and candidate.logit < -100
+
+
+def _unfolds_quote(survey: Survey, index: i64) -> bool:
+    """A short line under a quote's text, in an element of its own, which recurs there."""
+    candidates, texts = survey.outline.candidates, survey.texts
+    line, before = candidates[index], candidates[index - 1]
+    if not (0 < line.size < _LONGEST_BUTTON and is_quoted(line) and texts.count_like(index) > 1):
+        return False
+    container = line.container
+    is_own = container is not before.container and container.classed_depth == container.depth
+    is_own = is_own and container.name not in _TEXT_ELEMENTS
+    is_said = is_speech(before) and before.block.frame is line.block.frame
+    is_last = index + 1 == len(candidates) or not is_quoted(candidates[index + 1])
+    return is_own and is_said and is_last and line.chance < CERTAIN // 2
 
 
 def _body_around(container: Container, key: Container, shape: i64) -> Container | None:

@@ -59,13 +59,11 @@ def _names(survey: Survey, index: i64, blurb: i64) -> bool:
     candidates, paths = survey.outline.candidates, survey.paths.kinds
     name = candidates[index]
     is_headline = name.is_linked() and name.block.links == 1 and name.size >= _SHORTEST_HEADLINE
-    if not (name.block.kind == HEADING or is_headline) or survey.texts.count_like(index) > 2:
+    is_label = survey.texts.count_like(index) > 2 and name.size < 2 * _SHORTEST_HEADLINE
+    if not (name.block.kind == HEADING or is_headline) or is_label:
         return False
-    record = survey.outline.homes[index]
-    while not record.holds(blurb) and record.parent is not None:
-        record = record.parent
-    is_element = record.parent is not None and record.parent.container is not record.container
-    if not is_element or record.end - record.first > _LARGEST_CARD:
+    record = survey.outline.group_around(index, blurb)
+    if not record.is_element() or record.end - record.first > _LARGEST_CARD:
         return False
     for other in range(record.first, record.end):
         is_text_before = other < index and candidates[other].prose and candidates[other].is_kept()

@@ -64,3 +64,53 @@ def test_a_notice_of_free_shipping_is_no_price(site, markdown):
 def test_a_price_in_the_title_does_not_make_a_product(site, markdown):
     converted = markdown(site(f"<h1>Island ferry under $50</h1><div>{cards(9)}</div>", links=30))
     assert converted.count("Oilskin") == 9
+
+
+@pytest.mark.parametrize("page", ["{carousel}{product}", "{product}{carousel}"])
+def test_a_product_loses_the_carousels_that_no_class_names(site, prose, markdown, page):
+    product = f"<div><h1>Island ferry</h1><div class=price>$49.00</div>{prose(2)}</div>"
+    carousel = f"<div><h2>Others looked at</h2><div>{cards(20)}</div></div>"
+    converted = markdown(site(f"<main>{page.format(product=product, carousel=carousel)}</main>"))
+    assert converted == markdown(product, content="all")
+
+
+def test_a_price_filter_does_not_cost_a_catalogue_its_cards(site, prose, markdown):
+    head = f"<h1>Island ferry</h1><div class=price>$10 - $90</div>{prose(2)}"
+    assert markdown(site(f"<main>{head}<div>{cards(40)}</div></main>")).count("Oilskin") == 40
+
+
+@pytest.mark.parametrize("options", [{}, {"compact": True}])
+@pytest.mark.parametrize(
+    "link",
+    [
+        "<div class=promo><a href=/p/{n}><img src=/{n}.png alt='Jacket {n}'></a></div>",
+        "<div class=share><a href=/p/{n}>Everything about the jacket {n}</a></div>",
+    ],
+)
+def test_a_card_whose_name_is_no_link_keeps_its_link(site, markdown, link, options):
+    listing = "".join(
+        f"<div class=x0>{link.format(n=n)}<h3>Oilskin jacket no. {n}</h3>"
+        f"<div class=x1>${20 + n}</div><div class=buy><a href=/cart/{n}>Buy now</a></div></div>"
+        for n in range(12)
+    )
+    converted = markdown(site(f"<h1>Island ferry</h1><div>{listing}</div>", links=30), **options)
+    assert re.findall(r"\(/p/(\d+)\)", converted) == [str(n) for n in range(12)]
+
+
+def test_a_card_has_its_name_once_and_one_of_a_row_of_pictures(site, markdown):
+    card = (
+        "<li><div><img src=/{n}a.png></div><div><img src=/{n}b.png></div>"
+        "<h3><a href=/p/{n}>Oilskin jacket no. {n}</a></h3><p>Waxed cotton</p>"
+        "<h3><a href=/p/{n}>Oilskin jacket no. {n}</a></h3><p>$2{n}</p>"
+    )
+    listing = "".join(card.format(n=n) for n in range(9))
+    converted = markdown(site(f"<main><h1>Island ferry</h1><ul>{listing}</ul></main>"))
+    assert re.findall(r"no\. (\d)|(\d[ab])\.png", converted) == [
+        part for n in range(9) for part in [("", f"{n}a"), (str(n), "")]
+    ]
+
+
+def test_two_cards_may_have_one_name_and_one_price(site, markdown):
+    listing = re.sub(r"no\. \d+", "for women", cards(9, "$20"))
+    converted = markdown(site(f"<h1>Island ferry</h1><div>{listing}</div>", links=30))
+    assert re.findall(r"\(/p/(\d+)\)", converted) == [str(n) for n in range(9)]

@@ -113,3 +113,14 @@ class TestManuals:
         sidebar = f"<div id=navigation><h1>Ferry reference</h1>{self.LISTS}</div>"
         html = f"<title>Ferry reference</title>{sidebar}<div><h1>Module tides</h1>{text}</div>"
         assert markdown(html).startswith("# Module tides\n")
+
+
+def test_a_slide_that_comes_again_at_once_is_kept_once(story, prose):
+    slide = f"<div><h2>Built for weather</h2>{prose(1, 70)}</div>"
+    converted = story(slide * 3)
+    assert (converted.count("Built for weather"), converted.count("Note70.")) == (1, 1)
+
+
+def test_a_heading_that_comes_again_over_other_text_stays(story, prose):
+    converted = story(f"<h2>Fares</h2>{prose(1, 70)}<h2>Fares</h2>{prose(1, 71)}")
+    assert converted.count("## Fares") == 2

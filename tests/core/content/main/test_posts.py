@@ -270,3 +270,32 @@ def test_those_who_liked_a_post_did_not_write_it(site, prose, markdown):
     html = FORUM + site(f"<h1>Island ferry</h1><div>{thread}</div>")
     converted = markdown(html.replace(BUTTONS, likes + "</div>"))
     assert bylines(converted) == [f"**{NAMES[n]}** · 3 May 2024, 9:4{n}" for n in range(4)]
+
+
+def test_the_heads_of_a_boards_columns_are_no_post(site, prose, markdown):
+    heads = (
+        "<li class=head><div class=reply-author>Author</div><div class=reply-content>Posts</div>"
+    )
+    posts = "".join(
+        f"<li class=head><div class=meta>3 May 2024, 9:4{n}</div>"
+        f"<div class=reply-author><a href=/users/{n}>{NAMES[n]}</a></div>"
+        f"<div class=reply-content>{prose(2, 2 * n)}</div>"
+        for n in range(4)
+    )
+    converted = markdown(site(f"{FORUM}<h1>Island ferry</h1><ul>{heads}{posts}{heads}</ul>"))
+    assert bylines(converted) == [f"**{NAMES[n]}** · 3 May 2024, 9:4{n}" for n in range(4)]
+    assert "Posts" not in converted
+
+
+@pytest.mark.parametrize("control", ["<a role=button>Show all</a>", "Show all"])
+def test_a_quote_keeps_whose_it_is_and_loses_its_control(site, prose, markdown, control):
+    quote = (
+        "<blockquote><div class=quote-title><a href=/goto/0>wren said:</a></div>"
+        f"<div class=quote-text>{prose(1)}</div><div class=quote-more>{control}</div></blockquote>"
+    )
+    texts = [prose(1), *(quote + prose(1, n) for n in (1, 2, 3))]
+    board = BOARDS["signed above"]
+    posts = "".join(board.format(n=n, name=NAMES[n], text=texts[n]) for n in range(4))
+    converted = markdown(site(f"<h1>Island ferry</h1><div>{posts}</div>"))
+    assert converted.count("> [wren said:](/goto/0)") == 3
+    assert "Show all" not in converted

@@ -36,3 +36,37 @@ def test_a_story_loses_the_teasers_under_it(site, prose, markdown, story, paragr
     converted = markdown(site(f"<main>{story}{teasers(30)}</main>"))
     assert "Note1." in converted
     assert "Ten walks" not in converted
+
+
+@pytest.mark.parametrize("host", ["", "https://photos.harbour.co.uk"])
+def test_a_short_story_loses_teasers_whose_blurbs_outweigh_it(site, prose, markdown, host):
+    story = f"<div>{TITLE}<p>5 March 2026</p><div class=article-body>{prose(1)}</div></div>"
+    blurbs = "".join(
+        f"<div class=x0><h3><a href={host}/s/{n}>Ten walks from quay number {n}</a></h3>"
+        f"<div class=excerpt>Along the cliffs to the old signal station, with {n} stops on the way"
+        " to the lighthouse, where the keeper...</div></div>"
+        for n in range(12)
+    )
+    html = site(f"<div>{story}<div>{blurbs}</div></div>")
+    converted = markdown(html, base_url="https://news.harbour.co.uk/ferry")
+    assert "Note0." in converted
+    assert "quay number" not in converted
+    assert "signal station" not in converted
+
+
+def test_a_short_story_loses_a_ranking_whose_headlines_have_prices(site, prose, markdown):
+    story = f"<div>{TITLE}<p>5 March 2026</p><div class=article-body>{prose(1)}</div></div>"
+    items = "".join(
+        f"<li><a href=/s/{n}>Council pays ${n + 2} million for a pier that nobody wanted</a>"
+        for n in range(12)
+    )
+    converted = markdown(site(f"{story}<ol class=ranking>{items}</ol>"))
+    assert "Note0." in converted
+    assert "Council" not in converted
+
+
+@pytest.mark.parametrize("name", ["h3", "div"])
+def test_a_few_teasers_stay_where_the_page_has_nothing_else(site, markdown, name):
+    line = "<p>All that we have written about the crossing, with the newest piece first.</p>"
+    converted = markdown(site(f"<main><div>{TITLE}{line}</div>{teasers(8, name)}</main>"))
+    assert re.findall(r"\]\(/s/(\d+)\)", converted) == [str(n) for n in range(8)]

@@ -30,6 +30,8 @@ CASES = {
         '<p>a</p><button aria-label="Search the docs">Search</button>',
         "a",
     ),
+    "an anchor with the role": ("<p>a</p><div><a role=button>Expand</a></div>", "a"),
+    "a link with the role": ("<a role=button href=/b>Book</a>", "[Book](/b)"),
     "role": ("<p>a</p><div role=button>Close</div>", "a"),
 }
 
