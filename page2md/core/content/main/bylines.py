@@ -22,7 +22,9 @@ _MARKED: Final = 9  # the fit of a name that a class, a link or its type sets ap
 _SEPARATORS: Final = " ,:;|·•»›–—-\n"
 _NUMBER: Final = re.compile(r"[-+−]?\d[\d.,]*k?")
 _COUNT: Final = re.compile(r"[#\d][\d.,]*k?(?: |$)|[^:：]*[:：] ?\d")  # `3.4k posts`, `Posts: 40`
-_POST_NUMBER: Final = re.compile(r"#\s?\d+|(?:(?<=\d\d[ap]m)|(?<=\d:\d\d)) \d{1,3}$")
+_POST_NUMBER: Final = re.compile(
+    r"(?:Post )?#\s?\d+(?: of \d+)?|(?:(?<=\d\d[ap]m)|(?<=\d:\d\d)) \d{1,3}$"
+)
 _NAME: Final = re.compile(r"\s*(by )?(\w[\w.-]*)")
 _ACTIONS: Final = re.compile(r"(?:\|[^\d|]++)++$")  # `| parent | next`
 
@@ -65,8 +67,15 @@ def byline_of(candidates: list[Candidate], post: Record, name_shape: i64) -> Blo
         details = [date.partition(name)[2] if name and name in date else date]
     details.append(_take_score(candidates, post))
     parts = [_POST_NUMBER.sub("", part).strip(_SEPARATORS) for part in details]
-    rest = "".join([f" · {' '.join(part.split())}" for part in parts if part])
+    rest = "".join([f" · {_said_once(part)}" for part in parts if part])
     return byline_block(name, rest if name else rest[3:])
+
+
+def _said_once(text: str) -> str:
+    """A board may have one date for wide screens, and the same for narrow ones."""
+    words = text.split()
+    half = len(words) // 2
+    return " ".join(words[:half] if half > 1 and words[:half] == words[half:] else words)
 
 
 def _fit_as_name(candidate: Candidate, scanner: ClassScanner) -> int:

@@ -130,7 +130,7 @@ class MainChooser(Chooser):
             self.note_heading(candidate.block)
             if candidate.is_kept():
                 kept.append(candidate)
-                has_h1 = has_h1 or is_h1(candidate.block)
+                has_h1 = has_h1 or (is_h1(candidate.block) and not candidate.block.post)
         if not kept:
             return
         self._has_kept = True

@@ -31,14 +31,16 @@ def drop_repetitions(survey: Survey) -> None:
         second = [candidates[n] for n in kept[position : position + length]]
         kinds = [each.block.kind for each in first]
         is_same = [each.block.text for each in first] == [each.block.text for each in second]
-        if is_same and HEADING in kinds and CODE not in kinds and not _are_two_cards(first, second):
+        if is_same and HEADING in kinds and CODE not in kinds and _is_second_slide(first, second):
             for candidate in second:
                 candidate.verdict = verdicts.COPY
 
 
-def _are_two_cards(first: list[Candidate], second: list[Candidate]) -> bool:
-    """Two products may have one name and one price."""
-    return second[0].record != 0 and any(each.numbers & HAS_PRICE for each in first)
+def _is_second_slide(first: list[Candidate], second: list[Candidate]) -> bool:
+    """It has an element with a class to show it by. Two products may have one name and price."""
+    start = second[0]
+    is_card = start.record != 0 and any(each.numbers & HAS_PRICE for each in first)
+    return start.container.classed_depth > start.shared.depth and not is_card
 
 
 def drop_second_layout(survey: Survey) -> None:

@@ -58,7 +58,9 @@ def find_posts(outline: Outline) -> list[Record]:
         fit = _fit_as_thread(candidates, posts, speech, dates)
         if fit > best_fit:
             best, best_fit = posts, fit
-    best = _without_column_heads(candidates, _with_unsigned(outline, best, all_speech), dates)
+    best = _with_unsigned(outline, best, all_speech)
+    _take_dates_above(best, dates)
+    best = _without_column_heads(candidates, best, dates)
     for post in best:
         for index in range(post.first, post.end):
             candidates[index].record = records.POST
@@ -206,6 +208,21 @@ def _with_unsigned(outline: Outline, posts: list[Record], speech: Counter) -> li
                         found.append(Record(index, group))
                     break
     return sorted(posts + found, key=lambda post: post.first)
+
+
+def _take_dates_above(posts: list[Record], dates: Counter) -> None:
+    """Some boards set each post's date in a bar before its element."""
+    under_bars = [
+        post
+        for number, post in enumerate(posts)
+        if post.first > (posts[number - 1].end if number else 0)
+        and dates.between(post.first - 1, post.end)
+        == dates.between(post.first - 1, post.first)
+        == 1
+    ]
+    if 2 * len(under_bars) >= len(posts) > 1:
+        for post in under_bars:
+            post.first -= 1
 
 
 def _without_column_heads(

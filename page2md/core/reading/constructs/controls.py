@@ -10,7 +10,7 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from page2md.core.base.word_table import WordTable
-from page2md.core.html import tags
+from page2md.core.html import attrs, tags
 from page2md.core.markdown.writer import BlockWriter
 from page2md.core.reading import cues, probe_results
 from page2md.core.reading import scope as s
@@ -35,7 +35,7 @@ RULES: Final[cues.Rules] = {
     ),
     cues.MAYBE_CONTROL: (
         ".rightside .hideme .only-dark .dark-only .dark-image .ltx_tag_item .tooltiptext"
-        " .tooltip-text .tooltip-content .tooltip-inner .notable-traits"
+        " .tooltip-text .tooltip-content .tooltip-inner .notable-traits .d-none"
     ),
 }
 
@@ -45,11 +45,13 @@ _SUMMARY: Final = 2
 _NO_WORDS: Final = 4
 _HEADING: Final = 8  # it goes there at any length
 _ITEM: Final = 16
+_TEX_GROUP: Final = 32  # Stack Exchange hides one around each post, to contain its macros
 _NEEDS: Final = WordTable(
     {
         "rightside": _SOURCE_LINK,
         "hideme": _SUMMARY,
         "ltx_tag_item": _ITEM,
+        "d-none": _TEX_GROUP,
         **dict.fromkeys(["only-dark", "dark-only", "dark-image"], _NO_WORDS),
         **dict.fromkeys(["tooltiptext", "tooltip-text", "tooltip-content"], _HEADING),
         **dict.fromkeys(["tooltip-inner", "notable-traits"], _HEADING),
@@ -60,7 +62,13 @@ _RUSTDOC: Final = WordTable(dict.fromkeys(["src", "srclink", "since"], 1))
 _LONGEST_TEXT: Final = 40
 _LONGEST_LINKS: Final = 1024  # a note that is cited often has a link back to each place
 _MARKER: Final = re.compile(r"\W*(?:[0-9.]+|[A-Za-z]|[ivx]+|[IVX]+)?\W*")
+_GROUP_COMMAND: Final = re.compile(rb"[\\$]+(?:begin|end)group[\\$]+|")  # typeset, it has no text
 _WORD: Final = re.compile(rb"[A-Za-z]{3}|[\xc3-\xe1\xe3-\xed]")
+
+
+def _is_only_hidden(element: HtmlElement) -> bool:
+    """Other classes may show it on a wider screen."""
+    return element.tag.value(attrs.CLASS) == b"d-none"
 
 
 @final
@@ -96,6 +104,8 @@ class ControlProbe(Probe):
         has_words = self._needs & _NO_WORDS != 0 and _WORD.search(self._text.value()) is not None
         if self._needs & _ITEM:  # an author's own label, such as "RQ1", stays
             has_words = _MARKER.fullmatch(self._text.value().decode(errors="ignore")) is None
+        if self._needs & _TEX_GROUP:
+            has_words = self._link_size > 0 or not _GROUP_COMMAND.fullmatch(self._text.value())
         self.settle(
             probe_results.ORDINARY
             if has_words or self._needs & _SOURCE_LINK
@@ -125,6 +135,8 @@ class Controls(Construct):
                 element.verdict = probe_results.DROP
             return None
         if needs & _SUMMARY and element.name != tags.SUMMARY:
+            return None
+        if needs & _TEX_GROUP and (element.name != tags.SPAN or not _is_only_hidden(element)):
             return None
         if needs & _ITEM and self._scope.levels_to(s.END_ITEM, 0) != 0:
             return None

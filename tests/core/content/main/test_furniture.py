@@ -116,11 +116,12 @@ class TestManuals:
 
 
 def test_a_slide_that_comes_again_at_once_is_kept_once(story, prose):
-    slide = f"<div><h2>Built for weather</h2>{prose(1, 70)}</div>"
+    slide = f"<div class=x0><h2>Built for weather</h2>{prose(1, 70)}</div>"
     converted = story(slide * 3)
     assert (converted.count("Built for weather"), converted.count("Note70.")) == (1, 1)
 
 
-def test_a_heading_that_comes_again_over_other_text_stays(story, prose):
-    converted = story(f"<h2>Fares</h2>{prose(1, 70)}<h2>Fares</h2>{prose(1, 71)}")
+@pytest.mark.parametrize("second", ["<div class=x0><h2>Fares</h2>{1}</div>", "<h2>Fares</h2>{0}"])
+def test_a_heading_over_other_text_or_in_no_slide_may_come_again(story, prose, second):
+    converted = story(f"<h2>Fares</h2>{prose(1, 70)}" + second.format(prose(1, 70), prose(1, 71)))
     assert converted.count("## Fares") == 2

@@ -299,3 +299,28 @@ def test_a_quote_keeps_whose_it_is_and_loses_its_control(site, prose, markdown, 
     converted = markdown(site(f"<h1>Island ferry</h1><div>{posts}</div>"))
     assert converted.count("> [wren said:](/goto/0)") == 3
     assert "Show all" not in converted
+
+
+def test_a_date_in_a_bar_above_the_post_is_its_date(site, prose, markdown):
+    posts = "".join(
+        f"<div class=bar>3 May 2024, 9:4{n} <a href=#{n}>#30{n}</a></div><div class=reply>"
+        f"<div class=reply-author><a href=/users/{n}>{NAMES[n]}</a></div>"
+        f"<div class=reply-content>{prose(2, 2 * n)}</div></div>"
+        for n in range(4)
+    )
+    converted = markdown(site(f"{FORUM}<h1>Island ferry</h1><div>{posts}</div>"))
+    assert bylines(converted) == [f"**{NAMES[n]}** · 3 May 2024, 9:4{n}" for n in range(4)]
+
+
+@pytest.mark.parametrize("extra", [r"\g<0> \g<0>", r"\g<0> Post #2 of 7"])
+def test_a_byline_has_its_date_once_and_no_number(site, prose, markdown, extra):
+    thread = re.sub(r"3 May 2024, 9:4\d", extra, thread_of(prose))
+    converted = markdown(site(f"<h1>Island ferry</h1><div>{thread}</div>"))
+    assert bylines(converted) == [f"**{NAMES[n]}** · 3 May 2024, 9:4{n}" for n in range(4)]
+
+
+def test_a_heading_in_a_post_is_not_the_title_of_the_thread(site, prose, markdown):
+    thread = thread_of(prose).replace("Note2.</p>", "Note2.</p><h1>My route</h1>")
+    converted = markdown(site(f"{FORUM}<div>{thread}</div>"))
+    assert converted.startswith("# Island ferry")
+    assert "# My route" in converted

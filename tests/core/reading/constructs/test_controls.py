@@ -13,6 +13,15 @@ CASES = {
         "<details><summary class=hideme>Expand description</summary>a</details>",
         "a",
     ),
+    "a hidden TeX group": (
+        r"<p><span class=d-none>$\begingroup$</span> a <span class=d-none>\$\endgroup\$</span>",
+        "a",
+    ),
+    "the same, typeset": (
+        r"<p><span class=d-none><script type=math/tex>\begingroup</script></span> a",
+        "a",
+    ),
+    "other text of that class": ("<p>a <span class=d-none>Sold out</span>", "a Sold out"),
     "a box that fades in": ("<div class=hideme>Our story</div>", "Our story"),
     "picture for a dark theme": (
         "<div class=dark-only><img src=a.png></div><p class=dark-image>Our story",
