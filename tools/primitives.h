@@ -260,19 +260,11 @@ HELPER int is_ascii_stretch(int width, const uint8_t *text, int64_t at, int64_t 
     return ((((Halves)all)[0] | ((Halves)all)[1]) & ~ascii) == 0;
 }
 
+/* Python's own encoder takes over where it is quicker, and raises the error for a surrogate. */
 HELPER PyObject *encode(int width, PyObject *object) {
     const uint8_t *restrict text = PyUnicode_DATA(object);
-    int64_t length = PyUnicode_GET_LENGTH(object), size = length, mixed = 0;
-    for (int64_t at = 0; at < length; at += STRETCH) {
-        if (is_ascii_stretch(width, text, at, length)) continue;
-        if (++mixed > 16 + length / STRETCH / 4) return PyUnicode_AsUTF8String(object); /* quicker */
-        for (int64_t i = at; i < at + STRETCH && i < length; i++) {
-            uint32_t code = PyUnicode_READ(width, text, i);
-            if (unlikely(code >> 11 == 0xD800 >> 11)) return PyUnicode_AsUTF8String(object); /* raises */
-            size += (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-        }
-    }
-    PyObject *result = PyBytes_FromStringAndSize(NULL, size);
+    int64_t length = PyUnicode_GET_LENGTH(object), mixed_left = 16 + length / STRETCH / 4;
+    PyObject *result = PyBytes_FromStringAndSize(NULL, length + mixed_left * STRETCH * 3);
     if (unlikely(result == NULL)) return NULL;
     uint8_t *restrict out = (uint8_t *)BYTES(result);
     for (int64_t at = 0; at < length; at += STRETCH) {
@@ -283,14 +275,19 @@ HELPER PyObject *encode(int width, PyObject *object) {
             out += STRETCH;
             continue;
         }
+        if (mixed_left-- == 0) goto give_up;
         for (int64_t i = at; i < at + STRETCH && i < length; i++) {
             uint32_t code = PyUnicode_READ(width, text, i);
+            if (unlikely(code >> 11 == 0xD800 >> 11)) goto give_up;
             int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
             *out++ = following ? 0xFF80 >> following | code >> 6 * following : code;
             while (following--) *out++ = 0x80 | (code >> 6 * following & 0x3F);
         }
     }
-    return result;
+    return _PyBytes_Resize(&result, out - BYTES(result)) ? NULL : result;
+give_up:
+    Py_DECREF(result);
+    return PyUnicode_AsUTF8String(object);
 }
 
 LARGE_PRIMITIVE PyObject *utf8__to_utf8(PyObject *text) {

@@ -17,6 +17,8 @@ URL = "https://example.com/news/ferry"
 
 def run_other_jobs(html: bytes) -> None:
     page2md.convert(html.decode(), base_url=URL, content="landmark", want=["all"])
+    for widest in ("é", "🌊"):  # a `str` has a code path for each width of character
+        page2md.convert(html.decode("ascii", "ignore") + widest, content="all")
     page2md.convert(html, select="main p, .card > a", exclude="[data-open]")
     page2md.convert(html, base_url=URL, compact=True, comments=True, front_matter=True)
     list(page2md.stream(io.BytesIO(html), base_url=URL))

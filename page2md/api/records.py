@@ -14,7 +14,6 @@ from page2md.core.base.spool import Spool
 from page2md.core.base.utf8 import whole_length
 from page2md.core.markdown.front_matter import front_matter
 from page2md.errors import with_flags
-from page2md.facts.settings import shows_facts
 from page2md.options import Options
 from page2md.page import Document, PageInfo, Provenance
 
@@ -111,6 +110,14 @@ def whole_pieces(output: Spool) -> Iterator[bytes]:
         yield piece
 
 
+def _has_facts(options: Options) -> bool:
+    if not options.want:
+        return False
+    from page2md.facts.settings import shows_facts  # slow to load, for each worker
+
+    return shows_facts(options.want)
+
+
 def _blank_record(provenance: Provenance, status: str, options: Options) -> Record:
     return {
         "id": provenance.id,
@@ -126,6 +133,6 @@ def _blank_record(provenance: Provenance, status: str, options: Options) -> Reco
         "confidence": None,
         "hash": None,
         "warnings": [],
-        **({"facts": None} if shows_facts(options.want) else {}),
+        **({"facts": None} if _has_facts(options) else {}),
         "markdown": "",
     }

@@ -15,6 +15,7 @@ class _Terminated(KeyboardInterrupt):
 
 
 def main() -> NoReturn:
+    gc.disable()  # until the command has loaded: importing makes no garbage
     signal.signal(signal.SIGTERM, _terminate)
     try:
         status = run(sys.argv[1:])
@@ -44,6 +45,7 @@ def run(arguments: list[str]) -> int:
     program = f"page2md {name}" if name else "page2md"
     try:
         command = command_named(name)
+        gc.enable()
         with command.make_context(program, arguments[1:] if name else arguments) as context:
             return int(command.invoke(context) or report.DONE)
     except typer.Exit as ending:

@@ -1,23 +1,13 @@
 """The files that fetching writes: spooled bodies, cache entries and pictures."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from page2md.errors import LimitError
-from page2md.options import Limits
 from page2md.transfer.byte_stream import CHUNK
 
 TEMPORARY = "a temporary file"
-
-_MEMORY = 1 << 20
-
-
-def spooled_file(limits: Limits) -> IO[bytes]:
-    """In memory while it is small."""
-    return SpooledTemporaryFile(_MEMORY, dir=os.fspath(limits.spill_dir or "") or None)
 
 
 def read_chunks(file: IO[bytes]) -> Iterator[bytes]:

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from ada_url import URL
 
 from page2md.errors import FetchError
-from page2md.net.files import TEMPORARY, read_chunks, spooled_file, writing_to
+from page2md.net.files import TEMPORARY, read_chunks, writing_to
 from page2md.net.http.client import Client, Visit
 from page2md.options import Limits
 from page2md.transfer.headers import parse_content_type
+from page2md.transfer.temporary import spooled_file
 
 # Only what every viewer of Markdown shows, where a server has the choice.
 _ACCEPT = "image/png,image/jpeg,image/gif,image/svg+xml,image/*;q=0.8,*/*;q=0.5"

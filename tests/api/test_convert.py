@@ -207,6 +207,7 @@ def test_converting_loads_nothing_heavy():
         "lxml",
         "numpy",
         "cssselect",
+        "tempfile",
         "page2md.facts",
     } & {*modules}
 

@@ -20,7 +20,7 @@ from page2md.batch.crawling.sitemap_walker import FAILURES, SitemapWalker
 from page2md.batch.crawling.sitemaps import HEAD_SIZE, NotASitemapError, is_sitemap
 from page2md.batch.sources.entries import LEFT_OUT, NOT_HTML, Entry, Fault, Skipped, StoredPage
 from page2md.errors import FetchError, FetchProtectionError
-from page2md.net.files import TEMPORARY, read_chunks, spooled_file, writing_to
+from page2md.net.files import TEMPORARY, read_chunks, writing_to
 from page2md.net.http.answers import NotHtmlError, NotModified, gone_status
 from page2md.net.http.client import Hop
 from page2md.net.http.validators import conditions_from
@@ -28,6 +28,7 @@ from page2md.net.pages import Fetcher
 from page2md.net.politeness import DisallowedError, Politeness
 from page2md.options import Options
 from page2md.page import Document, Provenance
+from page2md.transfer.temporary import spooled_file
 
 COPY = Skipped("another address of a page")
 OUTSIDE = Skipped("redirected out of the crawl")

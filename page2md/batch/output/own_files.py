@@ -6,7 +6,6 @@ leaves of that. The database learns of a file before the disk does, so a kill st
 
 import os
 import stat
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache, partial
@@ -21,6 +20,7 @@ from page2md.errors import PageWarning
 from page2md.options import Limits
 from page2md.transfer.atomic import replacing
 from page2md.transfer.byte_stream import file_chunks
+from page2md.transfer.temporary import spooled_file
 
 Change = Literal["added", "changed", "removed"]
 Warn = Callable[[str, PageWarning], None]
@@ -41,7 +41,7 @@ class OwnFiles:
     def __init__(self, root: Path, database: Database, limits: Limits, warn: Warn) -> None:
         self._root = root
         self._db = database
-        self._spill_dir = os.fspath(limits.spill_dir) if limits.spill_dir else None
+        self._limits = limits
         self._warn = warn
         self._last_folder: tuple[list[str], str] | None = None
         self._real_folder = lru_cache(_FOLDERS_REMEMBERED)(partial(_if_real, root))
@@ -150,7 +150,7 @@ class OwnFiles:
 
     @contextmanager
     def _spooled(self, chunks: Iterable[bytes]) -> Iterator[tuple[IO[bytes], str]]:
-        with tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=self._spill_dir) as content:
+        with spooled_file(self._limits, _IN_MEMORY) as content:
             digest = sha256()
             for chunk in chunks:
                 digest.update(chunk)

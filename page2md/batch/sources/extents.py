@@ -1,8 +1,6 @@
 """Bytes that can be read in any order: a file, a part of one, or a temporary copy of a stream."""
 
-import os
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -11,6 +9,7 @@ from typing import IO
 from page2md.errors import LimitError
 from page2md.options import Limits
 from page2md.transfer.byte_stream import CHUNK, reading
+from page2md.transfer.temporary import spooled_file
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +42,8 @@ class Extent:
 
 @contextmanager
 def temporary_file(limits: Limits) -> Iterator[IO[bytes]]:
-    folder = None if limits.spill_dir is None else os.fspath(limits.spill_dir)
     try:
-        with tempfile.SpooledTemporaryFile(CHUNK, dir=folder) as file:
+        with spooled_file(limits, CHUNK) as file:
             yield file
     except OSError as error:
         raise LimitError(

@@ -2,14 +2,15 @@
 
 import os
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import nullcontext
 
 from page2md.errors import InputError, OptionError
 from page2md.net.settings import is_url
+from page2md.options import Limits
 from page2md.transfer.byte_stream import CHUNK, file_chunks, split, utf_8
 from page2md.transfer.compression import unpacked
+from page2md.transfer.temporary import spooled_file
 
 _ZERO_ADVICE = "has NUL bytes: pass -0 if they end its names, or save it as UTF-8"
 
@@ -17,9 +18,9 @@ _ZERO_ADVICE = "has NUL bytes: pass -0 if they end its names, or save it as UTF-
 class NameList:
     """A copy of the list, since it may come down a pipe, and is too long to hold."""
 
-    def __init__(self, source: str, is_nul_ended: bool) -> None:
+    def __init__(self, source: str, is_nul_ended: bool, limits: Limits) -> None:
         self._separator = b"\0" if is_nul_ended else b"\n"
-        self._copy = tempfile.SpooledTemporaryFile(CHUNK)  # noqa: SIM115
+        self._copy = spooled_file(limits, CHUNK)
         try:
             with nullcontext(sys.stdin.buffer) if source == "-" else open(source, "rb") as file:
                 for chunk in utf_8(unpacked(file_chunks(file))):

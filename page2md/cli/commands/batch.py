@@ -45,9 +45,10 @@ page2md batch --files-from urls.txt -o sections.jsonl --format sections
 @dataclass(frozen=True)
 class _Names:
     given: Sequence[str]
-    listed: NameList | None = None
+    root_url: str | None
     list_name: str | None = None
-    root_url: str | None = None
+    is_nul_ended: bool = False
+    listed: NameList | None = None
 
     def __iter__(self) -> Iterator[str]:
         yield from self.given
@@ -78,10 +79,10 @@ def _name_flags(
     if files_from is None:
         if is_nul_ended:
             raise OptionError("-0 needs --files-from")
-        return _Names(inputs or [default_input()], root_url=root_url)
+        return _Names(inputs or [default_input()], root_url)
     if files_from == STDIN and STDIN in (inputs or ()):
         raise OptionError("stdin cannot be both an input and the list")
-    return _Names(inputs or (), NameList(files_from, is_nul_ended), files_from, root_url)
+    return _Names(inputs or (), root_url, files_from, is_nul_ended)
 
 
 @flag_groups(
@@ -103,8 +104,9 @@ def command(
     source = context.get_parameter_source("max_bytes")
     max_bytes = settings.max_bytes if source and source.name != "DEFAULT" else MAX_BODY
     with ExitStack() as resources:
-        if names.listed:
-            resources.enter_context(closing(names.listed))
+        if names.list_name is not None:
+            listed = NameList(names.list_name, names.is_nul_ended, options.limits)
+            names = replace(names, listed=resources.enter_context(closing(listed)))
         addressing = resources.enter_context(closing(LocalFiles(names)))
         batch = BatchRun(flags, addressing, replace(options, want=want or None), max_bytes)
         _protect_inputs(names, flags, batch)

@@ -1,6 +1,5 @@
 """The store behind all of a page's spools: memory first, then one anonymous temporary file."""
 
-import tempfile
 from contextlib import suppress
 from typing import IO, Final, final
 
@@ -62,6 +61,8 @@ class SpillStore:
 
     def _spill_file(self) -> IO[bytes] | None:
         if self._file is None and not self._no_disk:
+            import tempfile  # it takes a megabyte, and few pages need it
+
             try:
                 self._file = tempfile.TemporaryFile(dir=self._limits.spill_dir)  # noqa: SIM115
             except OSError as error:

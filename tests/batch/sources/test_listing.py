@@ -12,7 +12,7 @@ from page2md.batch.job import Job, Tally
 from page2md.batch.sources.listing import Listing
 from page2md.batch.sources.name_list import NameList
 from page2md.batch.sources.opening import OpenFile
-from page2md.options import Options
+from page2md.options import Limits, Options
 
 LINK = b"<p><a href=next>next</a>"
 MIRROR = {
@@ -130,5 +130,11 @@ def test_a_list_as_people_save_it(tmp_path, encoding):
     (tmp_path / "kept ").touch()
     text = " https://a.test/é \r\n\r\na b.html \rkept "
     (tmp_path / "list").write_bytes(text.encode(encoding))
-    with closing(NameList("list", is_nul_ended=False)) as names:
+    with closing(NameList("list", is_nul_ended=False, limits=Limits())) as names:
         assert [*names] == ["https://a.test/é", "a b.html", "kept "]
+
+
+def test_a_long_list_is_copied_to_the_spill_folder(tmp_path):
+    (tmp_path / "list").write_text("page.html\n" * 10_000)
+    with pytest.raises(page2md.OptionError, match="No such file"):
+        NameList("list", is_nul_ended=False, limits=Limits(spill_dir=tmp_path / "absent"))

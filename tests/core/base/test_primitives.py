@@ -107,6 +107,9 @@ def test_text_of_each_width_is_encoded_alike():
                 text = "a" * at + character + "b" * (length - at)
                 for each in text, text + "é", text + "\U0001f30a", character * length:
                     assert compiled(each) == definition(each)
+        for gap in (0, 40, 120, 130, 400):  # on both sides of where Python's encoder takes over
+            text = (character * 32 + "a" * gap) * 100
+            assert compiled(text) == definition(text)
     with pytest.raises(UnicodeEncodeError):
         compiled("a" * 40 + "\udfff")
 
