@@ -125,19 +125,27 @@ class MainChooser(Chooser):
     def _begin(self, candidates: list[Candidate]) -> None:
         """Start the output with the title, if these are the first blocks to be kept."""
         kept: list[Candidate] = []
-        has_h1 = False
+        h1s: list[Candidate] = []
         for candidate in candidates:
             self.note_heading(candidate.block)
             if candidate.is_kept():
                 kept.append(candidate)
-                has_h1 = has_h1 or (is_h1(candidate.block) and not candidate.block.post)
+                if is_h1(candidate.block) and not candidate.block.post:
+                    h1s.append(candidate)
         if not kept:
             return
         self._has_kept = True
         while self._release_dropped():
             pass
-        if not has_h1:
+        if not h1s or self._head_sections(h1s):
             self._insert_title(kept)
+
+    def _head_sections(self, h1s: list[Candidate]) -> bool:
+        """Whether they are several, and none is the page's title."""
+        if len(h1s) < 2 or any(2 * each.title_words > each.words for each in h1s):
+            return False
+        title = page_title(self._context.metadata, "")
+        return title is not None and all(text_of(each.block) != title for each in h1s)
 
     def _insert_title(self, kept: list[Candidate]) -> None:
         """A title that the page sets in something other than an h1 moves into ours."""

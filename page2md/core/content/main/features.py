@@ -23,7 +23,7 @@ _PAGE: Final = """
     page_expected page_guess page_prose focus_share core_share core_links core_size_share
     top_path_share code terms tables anchored_headings dates prices images paging_lines furniture
     mean_depth has_form has_article has_comments title_fit posts_share comments_share
-    core_block_size core_far linked_headings
+    core_block_size core_far linked_headings with_code after_core
 """
 _GROUP: Final = "guess_to_core prose_share links blocks block_size"
 _TALLY: Final = "guess expected_share expected_to_top count"
@@ -103,6 +103,8 @@ class Features:
         self._put(core.size // (core.end - core.first))
         self._put(core.container.far)
         self._put(share(census.linked_headings, blocks))
+        self._put(share(census.with_code, core.end - core.first))
+        self._put(whole.end - core.end)
         self._page_end = self.width
         return self._row
 

@@ -10,17 +10,18 @@ from mypy_extensions import i64
 from page2md.core.base.word_table import WordTable
 from page2md.core.content import roles
 from page2md.core.content.main.candidates import SENTENCE, Candidate
-from page2md.core.content.main.model import LOGIT_UNIT
+from page2md.core.content.main.model import CERTAIN, LOGIT_UNIT
 from page2md.core.content.main.outline import Group, Outline
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.words import Words, first_hash
 from page2md.core.html import tags
-from page2md.core.markdown.blocks import HEADING, PARAGRAPH
+from page2md.core.markdown.blocks import HEADING, PARAGRAPH, TABLE
 
 _SURELY_NOT: Final = -4 * LOGIT_UNIT
 _TEASER_PENALTY: Final = 2 * LOGIT_UNIT
 _LONGEST_PAGING: Final = 300
 _EDGE: Final = 8  # blocks
+_LARGEST_BAR: Final = 100  # characters
 _SHORTEST_MENU: Final = 6
 _LONGEST_LABEL: Final = 40  # bytes
 _SHORTEST_HEADLINE: Final = 20
@@ -63,8 +64,8 @@ def weigh_furniture(survey: Survey, region: Group, logits: vec[i64], is_manual: 
     for index in range(region.first, region.end):
         candidate = candidates[index]
         is_story = not is_manual and (is_mostly_prose or survey.is_after_story(index))
-        is_repeated_bar = is_link_bar(candidate) and _frames_text(survey, index)
-        if is_repeated_bar or _is_placeholder(candidate) or _is_menu_item(candidate, region):
+        is_bar = _is_repeated_bar(survey, index)
+        if is_bar or _is_placeholder(candidate) or _is_menu_item(candidate, region):
             logits[index] = _SURELY_NOT
         elif is_story and _is_marked_label(candidate, region):
             logits[index] -= _TEASER_PENALTY
@@ -103,10 +104,16 @@ def _is_side_menu(survey: Survey, group: Group, region: Group) -> bool:
     return is_box or parent.container.name == tags.TABLE
 
 
-def _frames_text(survey: Survey, index: i64) -> bool:
-    """Whether a block is at one end of the page, and occurs again."""
-    count = survey.outline.whole.end
-    return survey.texts.count_like(index) > 1 and (index < _EDGE or index >= count - _EDGE)
+def _is_repeated_bar(survey: Survey, index: i64) -> bool:
+    """A line of links at one end of the page that occurs again, or a table of them that recurs."""
+    candidate = survey.outline.candidates[index]
+    if candidate.block.links <= 2:
+        return False
+    copies = survey.texts.count_like(index)
+    if candidate.block.kind == TABLE and copies > 2:
+        return candidate.size < _LARGEST_BAR and 3 * candidate.link_share > CERTAIN
+    is_at_end = index < _EDGE or index >= survey.outline.whole.end - _EDGE
+    return is_link_bar(candidate) and copies > 1 and is_at_end
 
 
 def _is_placeholder(candidate: Candidate) -> bool:

@@ -14,7 +14,7 @@ from page2md.core.content.main.offers import settle_offers
 from page2md.core.content.main.records import Record
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.thread_writer import ThreadWriter
-from page2md.core.content.main.threads import forum_signs, is_thread
+from page2md.core.content.main.threads import forum_signs, is_plainly_thread, is_thread
 
 # What a page's posts are.
 _UNKNOWN: Final = 0
@@ -52,6 +52,8 @@ class Judge:
     def decide(self, survey: Survey, manual_chance: i64, is_last: bool, source: str) -> None:
         """`source` is the page's title and address."""
         outline = survey.outline
+        if is_plainly_thread(survey):
+            manual_chance = 0  # its code and its bare layout can look like a manual's
         manual_chance = self._manual_chance = max(manual_chance, self._manual_chance)
         is_manual = 2 * manual_chance > CERTAIN
         region = label(survey, manual_chance)

@@ -13,13 +13,13 @@ from mypy_extensions import i64
 from page2md.core.base.numbers import zeros
 from page2md.core.content import roles, verdicts
 from page2md.core.content.main.candidates import Candidate
-from page2md.core.content.main.furniture import is_link_bar, is_paging, weigh_furniture
+from page2md.core.content.main.furniture import is_link_bar, weigh_furniture
 from page2md.core.content.main.model import CERTAIN, LOGIT_UNIT
 from page2md.core.content.main.outline import Group, Outline
+from page2md.core.content.main.region import favour_region, find_region
 from page2md.core.content.main.survey import Survey
 from page2md.core.content.main.tallies import Tallies
 from page2md.core.html import tags
-from page2md.core.markdown.blocks import HEADING, PARAGRAPH
 
 # In logits, times the weight of the shortest block.
 _KEEP_COST: Final = 20  # of keeping a subtree in a dropped one
@@ -27,11 +27,8 @@ _DROP_COST: Final = 72  # of dropping one in a kept one
 _UNIT_COST: Final = 2000  # of either, between the items of a list, or the parts of a figure
 
 _REGION_BIAS: Final = 80  # for a block in the region of the content, times the doubt
-_LIST_BIAS: Final = 64  # and more in a plain list, whose items are too short to speak for it
 _MANUAL_BIAS: Final = 4 * LOGIT_UNIT  # and more in a manual, where the shortest line may matter
 _LONG_DOCUMENT: Final = 100_000  # characters, from which any page is read as a manual is
-_LONGEST_LINKED_ITEM: Final = 40
-_LONGEST_STRAY: Final = 200  # characters that may be kept outside the region of a manual
 _STRONGEST: Final = 200
 _SIZE_PER_WEIGHT: Final = 80
 _HEAVIEST: Final = 6
@@ -53,56 +50,15 @@ def label(survey: Survey, manual_chance: i64) -> Group:
     _label_tree(outline, logits)
     likely_size = sum([each.size * each.chance for each in candidates if each.is_kept()])
     wholeness = max(manual_chance, min(likely_size // _LONG_DOCUMENT, CERTAIN))
-    region = _region(survey, 2 * wholeness > CERTAIN)
+    region = find_region(survey, 2 * wholeness > CERTAIN)
     manual_bias = _MANUAL_BIAS * wholeness * wholeness // (CERTAIN * CERTAIN)
-    _favour_region(survey, region, logits, _REGION_BIAS * doubt // CERTAIN, manual_bias)
+    favour_region(survey, region, logits, _REGION_BIAS * doubt // CERTAIN, manual_bias)
     weigh_furniture(survey, region, logits, 2 * manual_chance > CERTAIN)
     _label_tree(outline, logits)
     for index in range(region.first, region.end):
         candidate = candidates[index]
         candidate.verdict = verdicts.REGION if candidate.is_kept() else verdicts.FURNITURE
     return region
-
-
-def _favour_region(
-    survey: Survey, region: Group, logits: vec[i64], any_bias: i64, manual_bias: i64
-) -> None:
-    """Menus stand at the edges of a text, so what comes before or after it gains less."""
-    candidates = survey.outline.candidates
-    bias = any_bias + manual_bias
-    first, last = region.end, region.first
-    for index in range(region.first, region.end):
-        candidate = candidates[index]
-        if candidate.is_kept() and candidate.size and index != survey.title:
-            is_text = not candidate.is_linked() or candidate.logit > LOGIT_UNIT
-            first, last = (min(first, index), index) if is_text else (first, last)
-    is_main = region.container.roles & roles.MAIN != 0
-    has_start = is_main or region.first <= survey.title < first
-    text_depth = region.container.depth  # of the element shared with the last text that is kept
-    for index in range(survey.title if has_start and not is_main else region.first, region.end):
-        candidate = candidates[index]
-        text_depth = max(min(text_depth, candidate.shared.depth), region.container.depth)
-        is_bare = candidate.container.classed_depth <= text_depth  # no class sets it apart
-        if candidate.size and candidate.is_kept() and not candidate.is_linked():
-            text_depth = candidate.container.depth
-        if index < first and not has_start and not candidate.is_kept():
-            continue
-        if is_furniture_in(candidate, region):
-            if first < index < last and _is_side_note(candidate, region):
-                logits[index] += manual_bias
-            continue
-        block = candidate.block
-        is_structure = block.kind != PARAGRAPH or (block.frame is not None and index > last)
-        if first <= index <= last or candidate.prose or is_structure:
-            logits[index] += bias
-        elif not is_link_bar(candidate):
-            logits[index] += bias >> 1
-        is_headline = candidate.is_linked() and candidate.size > _LONGEST_LINKED_ITEM
-        is_item = block.frame is not None or block.kind > HEADING
-        if is_item and not is_headline and is_bare:
-            logits[index] += _LIST_BIAS
-        elif is_bare and _is_plain_prose(candidate):
-            logits[index] = max(logits[index], i64(0))
 
 
 def _has_no_furniture(survey: Survey) -> bool:
@@ -114,22 +70,6 @@ def _has_no_furniture(survey: Survey) -> bool:
         if (may_be_menu and candidate.is_linked()) or candidate.block.has_paging_link:
             return False
     return True
-
-
-def is_furniture_in(candidate: Candidate, region: Group) -> bool:
-    """Whether the markup says so. A class around the whole region says nothing of one block."""
-    return is_paging(candidate) or candidate.container.furniture_depth > region.container.depth
-
-
-def _is_side_note(candidate: Candidate, region: Group) -> bool:
-    """Manuals set notes and topics in `aside` elements."""
-    added = candidate.container.roles & ~region.container.roles & roles.LANDMARKS
-    return added == roles.ASIDE and candidate.link_share < 800
-
-
-def _is_plain_prose(candidate: Candidate) -> bool:
-    """It has no link, and no telltale word."""
-    return candidate.prose > 0 and candidate.link_share == 0 and candidate.text_weight > 0
 
 
 def _pooled_logits(survey: Survey, bias: i64) -> vec[i64]:
@@ -222,25 +162,3 @@ def _is_kept(gain: i64, parent: Group) -> bool:
     if parent.is_unit:
         return gain > (-_UNIT_COST if parent.is_kept else _UNIT_COST)
     return gain > (-_DROP_COST if parent.is_kept else _KEEP_COST)
-
-
-def _region(survey: Survey, is_manual: bool) -> Group:
-    """The innermost element with nearly all that is kept; in a manual, with its title too."""
-    outline = survey.outline
-    region = outline.whole
-    for group in outline.groups:
-        if 10 * group.kept_size >= 9 * outline.whole.kept_size > 0:
-            region = group
-            break
-    title = survey.title
-    wants_title = is_manual and title >= 0 and not outline.candidates[title].is_linked()
-    if wants_title and outline.candidates[title].container.roles & roles.LANDMARKS:
-        wants_title = False
-    while region.parent is not None and (
-        not region.is_element()
-        or (wants_title and not region.holds(title))
-        or (is_manual and region.kept_size < outline.whole.kept_size - _LONGEST_STRAY)
-        or (is_manual and region.parent.container.roles & roles.MAIN != 0)
-    ):
-        region = region.parent
-    return region

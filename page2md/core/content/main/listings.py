@@ -26,6 +26,7 @@ def settle_listing(candidates: list[Candidate], listing: Listing, is_wanted: boo
         parts = candidates[card.first : card.end]
         if is_wanted:
             _keep_name_and_prices(parts, name)
+            _keep_longer_name(parts, name, cards_with)
             _keep_link(parts, name, cards_with)
             _keep_one_picture(parts)
             continue
@@ -56,6 +57,16 @@ def _keep_name_and_prices(parts: list[Candidate], name: Candidate) -> None:
             part.verdict = verdicts.CARD
         elif is_name(part) and block.text == name.block.text and block.links <= name.block.links:
             part.verdict = verdicts.COPY
+
+
+def _keep_longer_name(
+    parts: list[Candidate], name: Candidate, cards_with: dict[bytes, int]
+) -> None:
+    """A heading may hold only an item's number, under the link that names it."""
+    for part in parts[: parts.index(name)]:
+        is_own = is_name(part) and cards_with[part.block.text] == 1
+        if is_own and part.size > name.size and name.block.text not in part.block.text:
+            part.verdict = verdicts.CARD
 
 
 def _keep_link(parts: list[Candidate], name: Candidate, cards_with: dict[bytes, int]) -> None:

@@ -16,7 +16,7 @@ from page2md.core.conventions.class_words import ClassScanner
 
 _QUALITY: Final = """
     expected_f1 kept_chance kept_size kept_share kept_links kept_prose kept_block_size lost_prose
-    doubtful_size runs title_fit core_share posts prices page_size has_story cards
+    doubtful_size runs title_fit core_share posts prices page_size
 """
 QUALITY_FEATURES: Final = _QUALITY.split()
 
@@ -125,7 +125,5 @@ def describe_outcome(survey: Survey) -> vec[i64]:
             len(survey.posts),
             survey.census.prices,
             whole.size,
-            0 if survey.story is None else 1,
-            len(survey.listings[0]) if survey.listings else 0,
         ]
     )

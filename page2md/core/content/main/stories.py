@@ -13,6 +13,7 @@ _LIKELY: Final = 750
 _OPENING_REACH: Final = 40  # blocks from the title to the text
 _DATE_ABOVE: Final = 3  # blocks from the title
 _DATE_BELOW: Final = 10
+_COPYRIGHT: Final = "©".encode()
 
 
 @final
@@ -21,7 +22,7 @@ class Story:
 
     def __init__(self, element: Group, last: i64) -> None:
         self.element: Final = element  # the innermost that holds them all
-        self.last: Final = last  # the index of the last paragraph
+        self.last: Final = last  # the index of the last paragraph that is no blurb
 
 
 def find_story(outline: Outline, title: i64) -> Story | None:
@@ -32,7 +33,10 @@ def find_story(outline: Outline, title: i64) -> Story | None:
     last: i64 = len(candidates) - 1
     while not _is_likely_text(candidates[last]):
         last -= 1
-    return Story(outline.element_around(title, last), last)
+    element = outline.element_around(title, last)
+    while last > title and (not _is_likely_text(candidates[last]) or _is_blurb(outline, last)):
+        last -= 1
+    return Story(element, last)
 
 
 def _opens_story(candidates: list[Candidate], title: i64) -> bool:
@@ -47,8 +51,15 @@ def _opens_story(candidates: list[Candidate], title: i64) -> bool:
         if candidate.record or is_headline:
             return False
         if index != title and index <= title + _DATE_BELOW and candidate.numbers & HAS_DATE:
-            is_dated = True
+            is_dated = is_dated or _COPYRIGHT not in candidate.block.text
     return False
+
+
+def _is_blurb(outline: Outline, index: i64) -> bool:
+    """Whether it is the text of an element that opens with a headline."""
+    home = outline.homes[index]
+    opening = outline.candidates[home.first]
+    return index == home.first + 1 and opening.block.kind == HEADING and opening.is_linked()
 
 
 def _is_likely_text(candidate: Candidate) -> bool:

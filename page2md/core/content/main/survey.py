@@ -4,7 +4,9 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
+from page2md.core.base.chars import BACKTICK
 from page2md.core.base.numbers import zeros
+from page2md.core.base.spans import find_byte
 from page2md.core.content import roles
 from page2md.core.content.chooser import is_h1
 from page2md.core.content.main.candidates import Candidate
@@ -14,7 +16,7 @@ from page2md.core.content.main.posts import find_posts
 from page2md.core.content.main.stories import Story
 from page2md.core.content.main.tallies import Tallies
 from page2md.core.content.main.words import HAS_DATE, HAS_PRICE
-from page2md.core.markdown.blocks import CODE, HEADING, TABLE
+from page2md.core.markdown.blocks import CODE, HEADING, TABLE, Block
 
 _LONGEST_TITLE: Final = 200
 
@@ -25,6 +27,7 @@ class Census:
 
     def __init__(self) -> None:
         self.code: i64 = 0
+        self.with_code: i64 = 0  # in their lines
         self.tables: i64 = 0
         self.terms: i64 = 0
         self.headings: i64 = 0
@@ -49,6 +52,7 @@ class Census:
             self.linked_headings += 1 if candidate.is_linked() else 0
         self.images += block.images
         self.code += 1 if block.kind == CODE else 0
+        self.with_code += 1 if _has_code_span(block) else 0
         self.tables += 1 if block.kind == TABLE else 0
         self.terms += 1 if block.keeps_with_next else 0
         self.paging_lines += 1 if block.has_paging_link else 0
@@ -124,7 +128,10 @@ class Survey:
             if candidate.block.kind == HEADING:
                 heading = index
             fit = _fit_as_title(candidate)
-            if fit > self.title_fit:
+            is_clearer_copy = fit == self.title_fit > 0 and _is_clearer(
+                candidate, candidates[self.title]
+            )
+            if fit > self.title_fit or is_clearer_copy:
                 self.title_fit = fit
                 self.title = index
 
@@ -147,6 +154,16 @@ class Survey:
 def _purity(good_size: i64, group: Group) -> i64:
     """Three for each good character, less two for each other."""
     return 5 * good_size - 2 * group.size
+
+
+def _has_code_span(block: Block) -> bool:
+    end: i64 = len(block.markdown)
+    return block.kind != CODE and find_byte(block.markdown, BACKTICK, 0, end) < end
+
+
+def _is_clearer(title: Candidate, other: Candidate) -> bool:
+    """A bar at the top of the window may repeat the title."""
+    return title.container.furniture_depth == 0 and other.container.furniture_depth > 0
 
 
 def _fit_as_title(candidate: Candidate) -> i64:

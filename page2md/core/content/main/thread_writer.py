@@ -236,16 +236,17 @@ def _is_button(candidate: Candidate, body: Container, copies: i64) -> bool:
 
 def _unfolds_quote(survey: Survey, index: i64) -> bool:
     """A short line under a quote's text, in an element of its own, which recurs there."""
-    candidates, texts = survey.outline.candidates, survey.texts
+    candidates = survey.outline.candidates
     line, before = candidates[index], candidates[index - 1]
-    if not (0 < line.size < _LONGEST_BUTTON and is_quoted(line) and texts.count_like(index) > 1):
+    copies = survey.texts.count_like(index)
+    if not (0 < line.size < _LONGEST_BUTTON and is_quoted(line) and copies > 1):
         return False
     container = line.container
     is_own = container is not before.container and container.classed_depth == container.depth
     is_own = is_own and container.name not in _TEXT_ELEMENTS
     is_said = is_speech(before) and before.block.frame is line.block.frame
     is_last = index + 1 == len(candidates) or not is_quoted(candidates[index + 1])
-    return is_own and is_said and is_last and line.chance < CERTAIN // 2
+    return is_own and is_said and is_last and (copies > 2 or line.chance < CERTAIN // 2)
 
 
 def _body_around(container: Container, key: Container, shape: i64) -> Container | None:

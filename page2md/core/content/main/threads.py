@@ -10,6 +10,7 @@ from page2md.core.content.main import comments
 from page2md.core.content.main.model import Model
 from page2md.core.content.main.outcomes import describe_posts, kept_beside_posts
 from page2md.core.content.main.survey import Survey
+from page2md.core.content.main.words import HAS_CLOCK
 
 _THREAD_LOGIT: Final = -40  # to lose a thread is worse than to keep some comments
 _SURE_THREAD_LOGIT: Final = 150  # needed where the posts look like reviews, comments or teasers
@@ -40,6 +41,14 @@ def is_thread(survey: Survey, model: Model, is_product: bool, source: str) -> bo
         return logit > _SURE_THREAD_LOGIT
     has_no_article = beside < _SHORTEST_ARTICLE and len(posts) > 2
     return logit > _THREAD_LOGIT or (are_content and has_no_article)
+
+
+def is_plainly_thread(survey: Survey) -> bool:
+    """Whether posts hold most of the text, and each has a time of day."""
+    candidates, posts = survey.outline.candidates, survey.posts
+    if len(posts) < 2 or 4 * survey.posts_expected < 3 * survey.outline.whole.expected:
+        return False
+    return all(any(e.numbers & HAS_CLOCK for e in candidates[p.first : p.end]) for p in posts)
 
 
 def forum_signs(source: str) -> i64:

@@ -114,3 +114,13 @@ def test_two_cards_may_have_one_name_and_one_price(site, markdown):
     listing = re.sub(r"no\. \d+", "for women", cards(9, "$20"))
     converted = markdown(site(f"<h1>Island ferry</h1><div>{listing}</div>", links=30))
     assert re.findall(r"\(/p/(\d+)\)", converted) == [str(n) for n in range(9)]
+
+
+def test_a_card_keeps_its_name_over_a_heading_with_its_number(site, markdown):
+    listing = "".join(
+        f"<div class=x0><div class=promo><a href=/p/{n}>Oilskin jacket with a hood, cut {n}</a>"
+        f"</div><h3><a href=/p/{n}>Item number: OJ-{n}</a></h3><p>${20 + n}</p></div>"
+        for n in range(12)
+    )
+    converted = markdown(site(f"<h1>Island ferry</h1><div>{listing}</div>", links=30))
+    assert re.findall(r"cut (\d+)", converted) == [str(n) for n in range(12)]
