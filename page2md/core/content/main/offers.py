@@ -1,5 +1,6 @@
 """What a page sells: one product, whose price stays, or the cards of a catalogue."""
 
+import re
 from typing import Final
 
 from mypy_extensions import i64
@@ -21,6 +22,7 @@ _SHORTEST_DESCRIPTION: Final = 200
 _MOST_PRICE_WORDS: Final = 6
 _PRICE_REACH: Final = 140  # blocks from the title
 _NEAR: Final = 40
+_RANGE: Final = re.compile(r"\d\D{0,4}(?:-|–|—| to )\D{0,5}\d".encode())
 
 
 def settle_offers(survey: Survey, is_first_window: bool) -> bool:
@@ -32,7 +34,7 @@ def settle_offers(survey: Survey, is_first_window: bool) -> bool:
         price = _find_product_price(outline, survey.title)
     if price >= 0:
         _keep_price(candidates, price)
-    is_product = price >= 0 and candidates[price].record == 0
+    is_product = price >= 0 and candidates[price].record == 0 and not _is_filter(survey, price)
     for listing in listings:
         is_beside_story = all(survey.is_beside_story(card.key) for card in listing)
         are_headlines = is_beside_story and all(card.group is None for card in listing)
@@ -47,8 +49,17 @@ def settle_offers(survey: Survey, is_first_window: bool) -> bool:
     return is_product
 
 
+def _is_filter(survey: Survey, price: i64) -> bool:
+    """A range of prices above a long listing is there to narrow it."""
+    listings = survey.listings
+    is_above = (
+        len(listings) > 0 and len(listings[0]) >= _LONG_LISTING and price < listings[0][0].key
+    )
+    return is_above and _RANGE.search(survey.outline.candidates[price].block.text) is not None
+
+
 def _are_other_products(survey: Survey, listing: Listing, price: i64) -> bool:
-    """Whether carousels of pictures show them, above the product or after its description."""
+    """Whether pictures show them under a heading, above the product or after its description."""
     candidates, title = survey.outline.candidates, survey.title
     is_banner = candidates[title].numbers & HAS_PRICE or candidates[price].words > _MOST_PRICE_WORDS
     if is_banner or survey.story is not None:
@@ -60,6 +71,9 @@ def _are_other_products(survey: Survey, listing: Listing, price: i64) -> bool:
     if 2 * len(pictured) <= len(listing) or has_long_row:
         return False
     first = listing[0].first
+    heading = survey.headings[first]
+    if heading == title or heading < 0:
+        return False
     description = sum([each.size for each in candidates[price:first] if each.is_kept()])
     return first < title or description > _SHORTEST_DESCRIPTION
 

@@ -212,14 +212,13 @@ def _with_unsigned(outline: Outline, posts: list[Record], speech: Counter) -> li
 
 def _take_dates_above(posts: list[Record], dates: Counter) -> None:
     """Some boards set each post's date in a bar before its element."""
-    under_bars = [
-        post
-        for number, post in enumerate(posts)
-        if post.first > (posts[number - 1].end if number else 0)
-        and dates.between(post.first - 1, post.end)
-        == dates.between(post.first - 1, post.first)
-        == 1
-    ]
+    under_bars: list[Record] = []
+    done: i64 = 0
+    for post in posts:
+        has_bar = post.first > done and dates.between(post.first - 1, post.first) == 1
+        if has_bar and dates.between(post.first, post.end) == 0:
+            under_bars.append(post)
+        done = post.end
     if 2 * len(under_bars) >= len(posts) > 1:
         for post in under_bars:
             post.first -= 1

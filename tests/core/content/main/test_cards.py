@@ -74,9 +74,11 @@ def test_a_product_loses_the_carousels_that_no_class_names(site, prose, markdown
     assert converted == markdown(product, content="all")
 
 
-def test_a_price_filter_does_not_cost_a_catalogue_its_cards(site, prose, markdown):
-    head = f"<h1>Island ferry</h1><div class=price>$10 - $90</div>{prose(2)}"
-    assert markdown(site(f"<main>{head}<div>{cards(40)}</div></main>")).count("Oilskin") == 40
+@pytest.mark.parametrize("heading", ["", "<h2>All jackets</h2>"])
+@pytest.mark.parametrize("count", [12, 24, 40])
+def test_a_price_filter_does_not_cost_a_catalogue_its_cards(site, prose, markdown, count, heading):
+    head = f"<h1>Island ferry</h1><div class=price>$10 - $90</div>{prose(2)}{heading}"
+    assert markdown(site(f"<main>{head}<div>{cards(count)}</div></main>")).count("Oilskin") == count
 
 
 @pytest.mark.parametrize("options", [{}, {"compact": True}])
