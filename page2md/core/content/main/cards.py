@@ -42,7 +42,7 @@ def find_listings(outline: Outline) -> list[Listing]:
             continue
         if not any(is_h1(each.block) for each in candidates[card.first : card.end]):
             by_shape.setdefault(shape, []).append(card)
-        done = card.end
+            done = card.end
     listings = [cards for cards in by_shape.values() if len(cards) >= _FEWEST_CARDS]
     listings.sort(key=len, reverse=True)
     keys = Counter([card.key for listing in listings for card in listing], len(candidates))
