@@ -206,7 +206,7 @@ def _settle_parts(survey: Survey, post: Record, body_shape: i64) -> Container | 
             is_wanted = not is_button and not _unfolds_quote(survey, index)
         elif first_body is None:
             is_own = candidate.is_kept() or candidate.size == longest
-            is_apart = candidate.chance < _UNLIKELY and text is not None and not text.holds(index)
+            is_apart = text is not None and not text.holds(index) and _may_be_notice(candidate)
             is_wanted = is_speech(candidate) and (is_own or not (is_repeated or is_apart))
         else:
             is_subject = 2 * candidate.title_words > candidate.words
@@ -222,6 +222,12 @@ def _around_kept_prose(outline: Outline, post: Record) -> Group | None:
     blocks = outline.candidates
     kept = [n for n in range(post.first, post.end) if blocks[n].prose and blocks[n].is_kept()]
     return outline.element_around(kept[0], kept[-1]) if kept else None
+
+
+def _may_be_notice(candidate: Candidate) -> bool:
+    """A short, unlikely line that is no comment, such as `Share a link to this answer`."""
+    is_comment = candidate.container.roles & roles.COMMENTS != 0
+    return candidate.chance < _UNLIKELY and candidate.prose == 0 and not is_comment
 
 
 def _is_button(candidate: Candidate, body: Container, copies: i64) -> bool:

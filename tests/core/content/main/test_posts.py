@@ -324,3 +324,20 @@ def test_a_heading_in_a_post_is_not_the_title_of_the_thread(site, prose, markdow
     converted = markdown(site(f"{FORUM}<div>{thread}</div>"))
     assert converted.startswith("# Island ferry")
     assert "# My route" in converted
+
+
+def test_where_bodies_have_no_one_shape_a_notice_goes_and_an_unsigned_comment_stays(
+    site, prose, markdown
+):
+    post = (
+        "<div class=x0><div class=x1><a href=/member/{n}>{name}</a></div>"
+        "<div class=x5>3 May 2024, 9:4{n}</div><div class=body{letter}>{text}</div>"
+        "<aside><div class=social-share>Share a link to {name} here</div>"
+        "<div class=comments>Is that so, {name}?</div></aside></div>"
+    )
+    posts = "".join(
+        post.format(n=n, name=NAMES[n], letter="abcd"[n], text=prose(2, 2 * n)) for n in range(4)
+    )
+    converted = markdown(site(f"{FORUM}<h1>Island ferry</h1><div>{posts}</div>"))
+    assert re.findall(r"Is that so, (\w+)", converted) == list(NAMES)
+    assert "Share a link" not in converted
