@@ -28,6 +28,10 @@ class Container:
         self.shape: i64 = 0  # of its label and its parent's
         self.path: i64 = 0  # of all the labels down to it
 
+    def is_classed(self) -> bool:
+        """Whether it has a class or a role of its own."""
+        return self.classed_depth == self.depth
+
     def is_inside(self, other: "Container") -> bool:
         """Whether it is that container, or a descendant of it."""
         ancestor = self

@@ -71,8 +71,7 @@ def drop_second_layout(survey: Survey) -> None:
 
 def _is_twin(first: Candidate, second: Candidate) -> bool:
     """The same sentence twice running, in elements with classes to show one or the other."""
-    container = second.container
-    is_styled = container.classed_depth == container.depth and second.block.kind != CODE
+    is_styled = second.container.is_classed() and second.block.kind != CODE
     return is_styled and second.prose > 0 and first.block.text == second.block.text
 
 

@@ -114,7 +114,7 @@ def is_in_record(survey: Survey, index: i64) -> bool:
     if blocks > _LARGEST_RECORD or survey.home_paths.count_like(index) < 3 * blocks:
         return False
     container = home.container
-    is_styled = container.classed_depth == container.depth or container.name == tags.LI
+    is_styled = container.is_classed() or container.name == tags.LI
     return is_styled and home.is_element() and survey.outline.candidates[index].size > 0
 
 

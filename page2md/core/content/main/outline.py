@@ -24,7 +24,7 @@ class Group:
         self.rank = rank  # higher than its parent's
         name = container.name
         self.is_unit = name == tags.UL or name == tags.OL or name == tags.DL or name == tags.FIGURE
-        if name == tags.LI and container.classed_depth < container.depth:
+        if name == tags.LI and not container.is_classed():
             self.is_unit = True  # so that a plain list keeps the lists in it
         self.parent: Group | None = None
         self.first = first  # it holds the blocks from `first` up to `end`

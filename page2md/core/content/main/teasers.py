@@ -33,11 +33,15 @@ def keep_if_content(survey: Survey) -> None:
     candidates = survey.outline.candidates
     are_page = _are_the_page(survey, teasers)
     for run in runs:
-        kept = [t for t in run if any(candidates[n].is_kept() for n in _parts_of(candidates, [t]))]
-        if are_page or (3 * len(kept) >= len(run) and survey.story is None):
+        if are_page or (survey.story is None and _are_many_kept(candidates, run)):
             for index in _parts_of(candidates, run):
                 if candidates[index].verdict <= verdicts.FURNITURE:
                     candidates[index].verdict = verdicts.CARD
+
+
+def _are_many_kept(candidates: list[Candidate], run: list[Record]) -> bool:
+    kept = [t for t in run if any(candidates[n].is_kept() for n in _parts_of(candidates, [t]))]
+    return 3 * len(kept) >= len(run)
 
 
 def _are_the_page(survey: Survey, teasers: list[Record]) -> bool:
@@ -112,9 +116,10 @@ def _is_headline(candidates: list[Candidate], index: i64) -> bool:
         has_picture = any(each.block.images for each in beside)
         return candidate.size >= _SHORTEST_HEADING and (candidate.is_linked() or has_picture)
     is_one_link = block.links == 1 and candidate.link_share > 800 and block.frame is None
+    if block.kind != PARAGRAPH or not is_one_link:
+        return False
     is_under_picture = index > 0 and candidates[index - 1].block.images > 0
-    is_named = candidate.size >= _SHORTEST_LINK or is_under_picture
-    return block.kind == PARAGRAPH and is_one_link and is_named
+    return candidate.size >= _SHORTEST_LINK or is_under_picture
 
 
 def _own_text(candidate: Candidate) -> i64:

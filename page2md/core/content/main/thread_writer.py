@@ -248,7 +248,7 @@ def _unfolds_quote(survey: Survey, index: i64) -> bool:
     if not (0 < line.size < _LONGEST_BUTTON and is_quoted(line) and copies > 1):
         return False
     container = line.container
-    is_own = container is not before.container and container.classed_depth == container.depth
+    is_own = container is not before.container and container.is_classed()
     is_own = is_own and container.name not in _TEXT_ELEMENTS
     is_said = is_speech(before) and before.block.frame is line.block.frame
     is_last = index + 1 == len(candidates) or not is_quoted(candidates[index + 1])
